@@ -1,0 +1,73 @@
+"""Numbers as people and spreadsheets write them."""
+
+import re
+
+import numpy as np
+
+from seqentropy.arrays import Floats, Texts
+from seqentropy.errors import InputError
+
+DECIMAL_MARKS = (".", ",")
+_SPACERS = " '’\xa0\u202f\u2009"
+
+
+def _style(decimal: str, thousands: str) -> re.Pattern[str]:
+    whole = rf"[1-9]\d{{0,2}}(?:[{thousands}{_SPACERS}]\d{{3}})+|\d+"
+    return re.compile(
+        rf"[-+−]?(?:(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+−]?\d+)?", re.ASCII
+    )
+
+
+_STYLES = {".": _style(".", ","), ",": _style(",", ".")}
+_TO_PLAIN = {
+    ".": str.maketrans("−", "-", f",{_SPACERS}"),
+    ",": str.maketrans("−,", "-.", f".{_SPACERS}"),
+}
+
+
+def is_number(cell: str) -> bool:
+    """Say whether a cell is a number with either decimal mark.
+
+    >>> is_number("-0,812"), is_number("1 234.5"), is_number("12:30")
+    (True, True, False)
+    """
+    return any(style.fullmatch(cell) for style in _STYLES.values())
+
+
+def parse_numbers(cells: Texts, decimal: str | None) -> Floats | None:
+    """Read cells that all have one decimal mark, or return `None` if some cell is no number."""
+    if decimal != "," and (plain := _plain(cells)) is not None:
+        return plain
+    marks = [decimal] if decimal else DECIMAL_MARKS
+    fitting = [mark for mark in marks if all(map(_STYLES[mark].fullmatch, cells))]
+    if not fitting and all(map(is_number, cells)):
+        odd = (next(x for x in cells if not _STYLES[mark].fullmatch(x)) for mark in marks)
+        found = " beside ".join(map(repr, odd))
+        raise InputError(f"holds {found}: no one decimal mark fits. Check it, and --decimal.")
+    if len(fitting) > 1 and (doubtful := next((x for x in cells if "," in x), None)):
+        raise InputError(
+            f"holds {doubtful!r}, where the comma could mark thousands or decimals. "
+            "Say which with --decimal , or --decimal ."
+        )
+    if not fitting:
+        return None
+    values = np.array([float(cell.translate(_TO_PLAIN[fitting[0]])) for cell in cells])
+    return values if np.isfinite(values).all() else None
+
+
+def _plain(cells: Texts) -> Floats | None:
+    try:
+        values = cells.astype(np.float64)
+    except ValueError:
+        return None
+    # Python also reads "1_2" and "infinity".
+    return values if np.isfinite(values).all() and "_" not in "".join(cells) else None
+
+
+def written(number: float) -> str:
+    """Write a number in full, without the noise of binary fractions.
+
+    >>> written(0.1 + 0.2), written(7.0)
+    ('0.3', '7')
+    """
+    return f"{number + 0.0:.15g}"

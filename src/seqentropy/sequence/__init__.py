@@ -1,0 +1,1 @@
+"""Measures of single sequences: composition, windows, masks and read scores."""

@@ -1,0 +1,23 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from seqentropy.arrays import Floats, Ints
+
+def slide(
+    words: NDArray[np.int32],
+    highest: int,
+    firsts: Ints,
+    repeats: Ints,
+    widths: Ints,
+    step: int,
+    c_log_c: Ints,
+    rise: Ints,
+    unit: float,
+    counted: NDArray[np.int32],
+    entropy: Floats,
+) -> None:
+    """Fill `counted` and `entropy` for runs of windows over numbered words.
+
+    Run `i` has ``repeats[i]`` windows of ``widths[i]`` words, `step` apart, from ``firsts[i]``.
+    `c_log_c` and its differences `rise` are in fixed point, with `unit` to one unit of entropy.
+    """
