@@ -1,0 +1,1 @@
+"""Measures down the columns of an alignment."""

@@ -1,0 +1,105 @@
+"""Which group each row of an alignment belongs to."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import numpy as np
+
+from seqentropy.alignment.reference import name_of
+from seqentropy.alignment.rows import Alignment
+from seqentropy.arrays import Ints
+from seqentropy.errors import InputError, listing, located, warn
+from seqentropy.measures.entropy import is_missing
+
+GroupsLike = Iterable[Any]
+"""A mapping from id to group, or a group for each row in order."""
+
+MAX_GROUPS = 1_000
+
+
+class Groups:
+    """Matches rows to groups as they go by, and remembers what found no partner."""
+
+    def __init__(self, groups: GroupsLike) -> None:
+        self._by_id = hasattr(groups, "items")
+        pairs: list[tuple[Any, Hashable]] = list(
+            groups.items() if self._by_id else enumerate(groups)  # type: ignore[attr-defined]
+        )
+        self._keys = [str(key).strip() for key, _ in pairs]
+        labels = [None if is_missing(label) else str(label) for _, label in pairs]
+        self.names = [label for label in dict.fromkeys(labels) if label is not None]
+        if len(self.names) > MAX_GROUPS:
+            raise InputError(
+                f"There are {len(self.names):,} groups, but at most {MAX_GROUPS:,} can be "
+                f"compared. They begin {listing(self.names, 3)}: is that the right column?"
+            )
+        number = {name: index for index, name in enumerate(self.names)}
+        self._group = np.array([*(number.get(x, -1) if x else -1 for x in labels), -1], np.int64)
+        # A table may hold whole headers, of which a row's id is the first word.
+        self._entry = {key.partition(" ")[0]: index for index, key in enumerate(self._keys)}
+        if len(self._entry) < len(self._keys):
+            repeated = (
+                k for i, k in enumerate(self._keys) if self._entry[k.partition(" ")[0]] != i
+            )
+            raise InputError(f"The groups list an id more than once: {listing(repeated)}.")
+        self.reset()
+
+    def reset(self) -> None:
+        self._used = np.zeros(len(self._keys) + 1, bool)
+        self._rows = self._strays = 0
+        self._stray_ids: list[str] = []
+        self._source = ""
+
+    def of(self, piece: Alignment) -> Ints:
+        """Return each row's group, or -1 for one that has none."""
+        if self._by_id:
+            entries = np.array([self._find(row_id) for row_id in piece.ids], np.int64)
+        else:
+            entries = np.arange(self._rows, self._rows + len(piece))
+            entries[entries >= len(self._keys)] = -1
+        groups = self._group[entries]
+        self._used[entries] = True
+        self._rows += len(piece)
+        self._strays += int((groups < 0).sum())
+        self._stray_ids += piece.ids[groups < 0][: 5 - len(self._stray_ids)].tolist()
+        self._source = piece.source
+        return groups
+
+    def _find(self, row_id: str) -> int:
+        entry = self._entry.get(row_id)
+        if entry is None:
+            return self._entry.get(name_of(row_id), -1)  # each domain of a protein shares its group
+        if self._used[entry]:
+            raise InputError(f"two rows have the id '{row_id}', so its group is in doubt.")
+        self._used[entry] = True
+        return entry
+
+    def include(self, other: "Groups") -> None:
+        """Add what a copy of these groups saw in later rows."""
+        self._used |= other._used
+        self._rows += other._rows
+        self._strays += other._strays
+        self._stray_ids = (self._stray_ids + other._stray_ids)[:5]
+        self._source = other._source
+
+    def present(self) -> Ints:
+        """Once all rows have gone by, report the unmatched, and return the groups with rows."""
+        if not self._by_id and self._rows != len(self._keys):
+            raise InputError(f"There are {len(self._keys):,} groups for {self._rows:,} rows.")
+        present = np.setdiff1d(self._group[self._used], [-1])
+        if len(present) < 2:
+            found = (
+                f"only the group '{self.names[present[0]]}' has" if len(present) else "no group has"
+            )
+            strays = f" Rows with no group include {listing(self._stray_ids)}." * bool(self._strays)
+            problem = (
+                f"{found} rows, and a comparison needs two. "
+                f"The groups' ids are {listing(self._keys, 5)}.{strays}"
+            )
+            raise InputError(located(self._source, problem))
+        if self._strays:
+            strays = f"{self._strays:,} of {self._rows:,} rows have no group and are left out"
+            warn(located(self._source, f"{strays}, such as {listing(self._stray_ids)}."))
+        if unused := [self._keys[index] for index in np.flatnonzero(~self._used[:-1])]:
+            warn(located(self._source, f"no row matches the groups' ids {listing(unused, 5)}."))
+        return present

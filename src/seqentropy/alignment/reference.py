@@ -1,0 +1,188 @@
+"""Numbering an alignment's columns by one of its rows."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from seqentropy.alignment.rows import Alignment
+from seqentropy.alphabet import GAPS, Alphabet, bytes_of
+from seqentropy.arrays import Bytes, Floats, Texts, repeated, texts
+from seqentropy.errors import InputError, OptionError, listing, located, warn
+
+Range = str | tuple[int, int]
+"""First and last position, as "20-80" or (20, 80)."""
+
+_SPAN = re.compile(r"(.+)/(\d{1,15})-(\d{1,15})")
+_MOST_CANDIDATES = 9
+
+
+def name_of(row_id: str) -> str:
+    """Leave off the ``/start-end`` that says which part of a sequence a row holds."""
+    return spanned[1] if (spanned := _SPAN.fullmatch(row_id)) else row_id
+
+
+@dataclass(frozen=True, eq=False)
+class Numbering:
+    """What each column is called: by the reference row if there is one, else by its number."""
+
+    width: int
+    reference: str | None = None
+    position: Floats | None = None
+    """NaN where the reference has a gap."""
+    letters: Bytes | None = None
+
+    @classmethod
+    def by(cls, row: Alignment) -> "Numbering":
+        """Number by an alignment's first row."""
+        row_id, letters = row.ids[0], row.letters[0]
+        written = letters if row.unaligned is None else _bytes(row.unaligned[0].replace(".", ""))
+        is_letter = ~np.isin(written, bytes_of(GAPS))
+        length = int(is_letter.sum())
+        if not length:
+            raise InputError(located(row.source, f"the reference '{row_id}' holds only gaps."))
+        spanned = _SPAN.fullmatch(row_id)
+        first, last = (int(spanned[2]), int(spanned[3])) if spanned else (1, length)
+        if abs(last - first) + 1 != length:
+            doubt = f"'{row_id}' holds {length:,} letters, not what its name says. Check positions."
+            warn(located(row.source, doubt))
+        steps = np.where(is_letter, np.cumsum(is_letter) - 1, np.nan)
+        if row.unaligned is not None:
+            steps = steps[~np.strings.islower(written.view("S1"))]
+        return cls(row.width, row_id, first + (steps if last >= first else -steps), letters)
+
+    @property
+    def positions(self) -> Floats:
+        """The `position` column of a table, which has no values without a reference."""
+        return np.full(self.width, np.nan) if self.position is None else self.position
+
+    @property
+    def coordinates(self) -> Floats:
+        """What a user's positions mean: the reference's, or else column numbers."""
+        return np.arange(1.0, self.width + 1) if self.position is None else self.position
+
+    def residues(self, alphabet: Alphabet) -> Texts:
+        return repeated(None, self.width) if self.letters is None else alphabet.spell(self.letters)
+
+    def labels(self) -> Texts:
+        """Name every column, with ``41+2`` for the second one inserted after position 41."""
+        coordinates = self.coordinates
+        known = coordinates[~np.isnan(coordinates)]
+        last, inserted = int(known[0]) + (1 if known[-1] < known[0] else -1), 0
+        names = []
+        for value in coordinates.tolist():
+            last, inserted = (last, inserted + 1) if value != value else (int(value), 0)
+            names.append(f"{last}+{inserted}" if inserted else str(last))
+        return texts(names)
+
+    def columns_in(self, wanted: Range | None) -> slice:
+        """Return the columns from one position to another, with those inserted between them."""
+        if wanted is None:
+            return slice(0, self.width)
+        low, high = parse_range(wanted)
+        coordinates = self.coordinates
+        inside = np.flatnonzero((low <= coordinates) & (coordinates <= high))
+        if not inside.size:
+            raise InputError(f"range {low}-{high} lies outside {self.extent}.")
+        return slice(int(inside[0]), int(inside[-1]) + 1)
+
+    @property
+    def extent(self) -> str:
+        low, high = np.nanmin(self.coordinates), np.nanmax(self.coordinates)
+        if self.reference is None:
+            return f"the alignment's columns 1-{high:.0f}"
+        return f"the positions {low:.0f}-{high:.0f} of '{self.reference}'"
+
+
+def parse_range(wanted: Range) -> tuple[int, int]:
+    """Return the lower and the higher end.
+
+    >>> parse_range("1,020-1,080")
+    (1020, 1080)
+    """
+    typed = wanted if isinstance(wanted, str) else "-".join(map(str, wanted))
+    if not (ends := re.fullmatch(r"(\d+)[-–](\d+)", re.sub(r"[,\s]", "", typed))):
+        raise OptionError(f"range must be a first and a last position, like 20-80, not {wanted!r}.")
+    low, high = sorted(map(int, ends.groups()))
+    return low, high
+
+
+@dataclass
+class ReferenceFinder:
+    """Watches rows go by for one that a name stands for.
+
+    The best claim wins: the whole id, then the id without its ``/start-end``, then a prefix.
+    """
+
+    names: tuple[str, ...]
+    optional: bool = False
+    """The names are an annotation's: none need occur, and a prefix is not enough."""
+    _claim: int = 3
+    _rows: list[Alignment] = field(default_factory=list)
+    _sample: list[str] = field(default_factory=list)
+    _source: str = ""
+
+    def watch(self, piece: Alignment) -> None:
+        self._sample += piece.ids[: _MOST_CANDIDATES - len(self._sample)].tolist()
+        self._source = self._source or piece.source
+        stems = tuple(map(unversioned, self.names)) if self.optional else self.names
+        for row in [i for i, row_id in enumerate(piece.ids) if row_id.startswith(stems)]:
+            self._consider(self._claim_of(piece.ids[row]), lambda row=row: piece.take([row]))
+
+    def include(self, other: "ReferenceFinder") -> None:
+        """Add what another finder saw in later rows."""
+        self._sample = (self._sample + other._sample)[:_MOST_CANDIDATES]
+        self._source = self._source or other._source
+        for row in other._rows:
+            self._consider(other._claim, lambda row=row: row)
+
+    @property
+    def is_certain(self) -> bool:
+        """No later row can have a better claim."""
+        return self._claim == 0
+
+    def row(self) -> Alignment | None:
+        if len(self._rows) > 1:
+            rivals = listing(row.ids[0] for row in self._rows[: _MOST_CANDIDATES - 1])
+            problem = (
+                f"the reference {listing(self.names)} could be any of several rows: {rivals}. "
+                "Give --reference a whole id that no other row has."
+            )
+            raise InputError(located(self._source, problem))
+        if not (self._rows or self.optional):
+            problem = (
+                f"no row is named {listing(self.names)}, as --reference asks. "
+                f"The first rows are {listing(self._sample, _MOST_CANDIDATES)}."
+            )
+            raise InputError(located(self._source, problem))
+        return self._rows[0] if self._rows else None
+
+    def _claim_of(self, row_id: str) -> int:
+        if row_id in self.names:
+            return 0
+        if name_of(row_id) in self.names:
+            return 1
+        versions_differ = unversioned(name_of(row_id)) in map(unversioned, self.names)
+        return 2 if versions_differ or not self.optional else 4
+
+    def _consider(self, claim: int, fetch: Callable[..., Alignment]) -> None:
+        if claim < self._claim:
+            self._claim, self._rows = claim, []
+        if claim == self._claim and len(self._rows) < _MOST_CANDIDATES:
+            row = fetch()
+            # Aligners that work in batches repeat the reference in each.
+            if not any(_same(row, other) for other in self._rows):
+                self._rows.append(row)
+
+
+def unversioned(accession: str) -> str:
+    return re.sub(r"(?<=\d)\.\d+$", "", accession)
+
+
+def _same(row: Alignment, other: Alignment) -> bool:
+    return bool(row.ids[0] == other.ids[0]) and np.array_equal(row.letters, other.letters)
+
+
+def _bytes(text: str) -> Bytes:
+    return np.frombuffer(text.encode(), np.uint8)
