@@ -1,0 +1,1 @@
+"""The regularity of time series, at one scale or many."""
