@@ -1,0 +1,1 @@
+"""Low complexity: masking it in sequences, and filtering reads by it."""
