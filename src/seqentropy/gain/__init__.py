@@ -1,0 +1,1 @@
+"""What attributes say about a label: gain, bins and trees."""
