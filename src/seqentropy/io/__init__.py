@@ -1,0 +1,1 @@
+"""Files to objects, and results to files."""

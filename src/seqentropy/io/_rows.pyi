@@ -1,0 +1,17 @@
+from collections.abc import Callable
+from typing import Any
+
+from numpy.typing import NDArray
+
+def format_rows(
+    arrays: list[NDArray[Any]],
+    befores: list[bytes],
+    ending: bytes,
+    specials: tuple[bytes, bytes, bytes],
+    spellers: list[Callable[[Any], bytes]],
+) -> bytes:
+    """Write columns row by row, each cell after its column's `before`.
+
+    `specials` stand for NaN, infinity and minus infinity. The items of a column of objects are
+    written by its speller.
+    """

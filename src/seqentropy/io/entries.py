@@ -1,0 +1,140 @@
+"""The formats that hold one record after another, read by Biopython with its lapses guarded."""
+
+import itertools
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from seqentropy.errors import InputError
+from seqentropy.io.formats import COMMENT_MARKS
+from seqentropy.io.streams import Text
+from seqentropy.sequence.batch import Entry
+
+if TYPE_CHECKING:
+    from Bio.SeqRecord import SeqRecord
+
+_BLOCK = 1 << 16
+
+
+def entries_in(text: Text, kind: str) -> Iterator[Entry]:
+    """Yield the records of a file in one of `RECORD_FORMATS`, or of bare letters."""
+    reader = {"fasta": _fasta, "fastq": _fastq, "letters": _letters}.get(kind)
+    return reader(text) if reader else (_entry(text, record) for record in annotated(text, kind))
+
+
+def first_line(text: Text) -> str:
+    """Read past blank lines and comments, and return the next line, or nothing at the end."""
+    lines = (line.lstrip() for line in iter(text.stream.readline, ""))
+    return next((line for line in lines if line and not line.startswith(COMMENT_MARKS)), "")
+
+
+@contextmanager
+def parsing(place: str, kind: str) -> Iterator[None]:
+    """Put the many ways in which a parser fails on a damaged file into one message."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (InputError, OSError, MemoryError):
+        raise
+    except Exception as error:
+        cause = " ".join(str(error).split())[:200].rstrip(".") or "unexpected layout"
+        raise InputError(f"{place}: cannot be read as {kind.upper()}: {cause}.") from None
+
+
+def annotated(text: Text, kind: str) -> Iterator["SeqRecord"]:
+    """Yield the records of a GenBank, EMBL, Swiss-Prot or PIR file, features and all."""
+    from Bio import SeqIO
+
+    stream = _Remembering(text, first_line(text))
+    records = SeqIO.parse(stream, kind)
+    for number in itertools.count(1):
+        with parsing(f"{text.source}, record {number}", kind):
+            record = next(records, None)
+        if record is None:
+            break
+        yield record
+    if stream.last and number == 1:
+        raise InputError(f"{text.source}: no {kind.upper()} record was found.")
+    if kind != "pir" and stream.unfinished:
+        raise InputError(f"{text.source}: the last record lacks its closing '//': it is truncated.")
+
+
+def _entry(text: Text, record: "SeqRecord") -> Entry:
+    if record.seq is None or not record.seq.defined:
+        raise InputError(
+            f"{text.source}: '{record.id}' holds annotation but no letters. "
+            "Download the record with its sequence."
+        )
+    return f"{record.id or record.name} {record.description}", str(record.seq)
+
+
+def _letters(text: Text) -> Iterator[Entry]:
+    if first := first_line(text):
+        yield "sequence", first + text.stream.read()
+
+
+def _fasta(text: Text) -> Iterator[Entry]:
+    from Bio.SeqIO.FastaIO import SimpleFastaParser
+
+    if (first := first_line(text)) and not first.startswith(">"):
+        raise InputError(f"{text.source}: FASTA begins with '>', but this begins {first[:40]!r}.")
+    blocks = iter(lambda: text.stream.read(_BLOCK) + text.stream.readline(), "")
+    lines = itertools.chain.from_iterable(map(_fasta_lines, itertools.chain([first], blocks)))
+    entries: Iterator[Entry] = SimpleFastaParser(lines)
+    return entries
+
+
+def _fasta_lines(block: str) -> Iterable[str]:
+    """Pass a block with no header as one line: packing drops its line breaks far faster."""
+    return filter(None, block.split("\n") if ">" in block else [block])
+
+
+def _fastq(text: Text) -> Iterator[Entry]:
+    from Bio.SeqIO.QualityIO import FastqGeneralIterator
+
+    title = None
+    try:
+        for entry in FastqGeneralIterator(_Resumed(text, first_line(text))):
+            title = entry[0]
+            yield entry
+    except InputError:
+        raise
+    except ValueError as error:
+        place = "the first read" if title is None else f"the read after '{title[:60]}'"
+        raise InputError(
+            f"{text.source}: {place} is truncated or damaged. {str(error)[:200].rstrip('.')}."
+        ) from None
+
+
+class _Resumed:
+    """A text stream with its first line put back, as much of one as Biopython asks for."""
+
+    def __init__(self, text: Text, first: str) -> None:
+        self._lines = itertools.chain([first] if first else [], text.stream)
+
+    def __iter__(self) -> Iterator[str]:
+        return self._lines
+
+    def __next__(self) -> str:
+        return next(self._lines)
+
+    def read(self, size: int) -> Any:
+        return ""
+
+    def readline(self) -> str:
+        return next(self._lines, "")
+
+
+class _Remembering(_Resumed):
+    """Notes whether a record was left open, since Biopython returns half of one as if whole."""
+
+    def __init__(self, text: Text, first: str) -> None:
+        super().__init__(text, first)
+        self.last, self.unfinished = first, False
+        self._lines = map(self._note, self._lines)
+
+    def _note(self, line: str) -> str:
+        if line.startswith(("LOCUS ", "ID   ", "//")):
+            self.unfinished = not line.startswith("//")
+        return line

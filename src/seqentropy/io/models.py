@@ -1,0 +1,135 @@
+"""Reading PDB and mmCIF models, and writing them back with scores in place of B-factors."""
+
+import io
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from seqentropy.alignment.chains import ResidueScores
+from seqentropy.errors import InputError, require_choice
+from seqentropy.io.entries import parsing
+from seqentropy.io.streams import StrPath, open_text
+
+if TYPE_CHECKING:
+    from Bio.PDB.Structure import Structure
+
+MODEL_SUFFIXES = {
+    ".pdb": "pdb",
+    ".ent": "pdb",
+    ".cif": "mmcif",
+    ".mmcif": "mmcif",
+    ".defattr": "defattr",
+}
+MODEL_FORMATS = ("pdb", "mmcif", "defattr")
+UNSCORED = -1.0
+
+_Scores = dict[tuple[str, int, str], float]
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model as Bio.PDB reads it, beside the file's text, of which that keeps only the atoms."""
+
+    source: str
+    format: str
+    text: str
+    structure: "Structure"
+
+    def scored(self, scores: ResidueScores, format: str | None = None) -> str:
+        """Return the text of a file with the scores: "pdb", "mmcif" or ChimeraX's "defattr".
+
+        Every B-factor is replaced, by -1 where there is no score. In the model's own format,
+        which is the default, its other records are kept.
+        """
+        format = format or self.format
+        require_choice("format", format, MODEL_FORMATS)
+        if format == "defattr":
+            return _attributes(scores)
+        with parsing(self.source, format):
+            text = self.text if format == self.format else self._converted(format)
+            return (_scored_pdb if format == "pdb" else _scored_mmcif)(text, scores.by_residue())
+
+    def _converted(self, format: str) -> str:
+        from Bio.PDB.mmcifio import MMCIFIO
+        from Bio.PDB.PDBExceptions import PDBIOException
+        from Bio.PDB.PDBIO import PDBIO
+
+        writer: Any = PDBIO() if format == "pdb" else MMCIFIO()
+        writer.set_structure(self.structure)
+        try:
+            writer.save(text := io.StringIO())
+        except PDBIOException as error:
+            raise InputError(f"{self.source}: too large for PDB ({error}). Write .cif.") from None
+        return text.getvalue()
+
+
+def read_model(path: StrPath) -> Model:
+    """Read a PDB or mmCIF file, whichever its content shows."""
+    from Bio.PDB.MMCIFParser import MMCIFParser
+    from Bio.PDB.PDBParser import PDBParser
+
+    with open_text(path) as text:
+        content = text.stream.read()
+    kind = "mmcif" if "_atom_site." in content and re.search(r"(?m)^data_", content) else "pdb"
+    if kind == "pdb" and not re.search(r"(?m)^(ATOM  |HETATM)", content):
+        raise InputError(f"{text.source}: expected a PDB or mmCIF model, but it holds no atoms.")
+    parser: Any = PDBParser(QUIET=True) if kind == "pdb" else MMCIFParser(QUIET=True)
+    with parsing(text.source, kind):
+        # Only atoms are wanted of a PDB file, and the parser is strict about the rest.
+        atoms = re.sub(r"(?m)^(?!ATOM  |HETATM|MODEL|ENDMDL).*", "", content)
+        structure = parser.get_structure(
+            "model", io.StringIO(atoms if kind == "pdb" else content.lstrip())
+        )
+    return Model(text.source, kind, content, structure)
+
+
+def _scored_pdb(text: str, scores: _Scores) -> str:
+    from Bio.Data.PDBData import nucleic_letters_3to1_extended, protein_letters_3to1_extended
+
+    def scored(line: str) -> str:
+        if not line.startswith(("ATOM  ", "HETATM")):
+            return line
+        name = f"{line[17:20].strip():3}"
+        score = scores.get((line[21], int(line[22:26]), line[26].strip()), UNSCORED)
+        # Water or a ligand may bear the number of a residue.
+        is_ligand = line[0] == "H" and not (
+            name in protein_letters_3to1_extended or name in nucleic_letters_3to1_extended
+        )
+        return f"{line[:60]:60}{UNSCORED if is_ligand else score:6.2f}{line[66:]}"
+
+    lines = text.rstrip("\n").split("\n")
+    return "".join(f"{scored(x)}\n" for x in lines if not x.startswith(("ANISOU", "SIGUIJ")))
+
+
+def _scored_mmcif(text: str, scores: _Scores) -> str:
+    from Bio.PDB.MMCIF2Dict import MMCIF2Dict
+    from Bio.PDB.mmcifio import MMCIFIO
+
+    items = MMCIF2Dict(io.StringIO(text.lstrip()))
+    labelled = items["_atom_site.label_seq_id"]
+    numbers = items.get("_atom_site.auth_seq_id", labelled)
+    chains = items.get("_atom_site.auth_asym_id", items["_atom_site.label_asym_id"])
+    insertions = items.get("_atom_site.pdbx_PDB_ins_code", "?" * len(numbers))
+    atoms = zip(items["_atom_site.group_PDB"], labelled, chains, numbers, insertions, strict=True)
+    values = (
+        UNSCORED
+        if number == "." or (group, label) == ("HETATM", ".")
+        else scores.get((chain, int(number), insertion.strip("?.")), UNSCORED)
+        for group, label, chain, number, insertion in atoms
+    )
+    items["_atom_site.B_iso_or_equiv"] = [f"{value:.4f}" for value in values]
+    writer = MMCIFIO()
+    writer.set_dict(
+        {key: x for key, x in items.items() if not re.match(r"_atom_site[._]aniso", key)}
+    )
+    writer.save(written := io.StringIO())
+    return written.getvalue()
+
+
+def _attributes(scores: ResidueScores) -> str:
+    lines = [f"attribute: {scores.name}", "recipient: residues", "match mode: any"]
+    lines += [
+        f"\t{f'/{chain}' if chain.strip() else ''}:{number}{insertion}\t{score:.6f}"
+        for (chain, number, insertion), score in scores.by_residue().items()
+    ]
+    return "".join(f"{line}\n" for line in lines)
