@@ -1,0 +1,10 @@
+from .bars import conservation as conservation
+from .branches import tree as tree
+from .curves import multiscale as multiscale
+from .heat_map import covariation as covariation
+from .histograms import distribution as distribution
+from .histograms import scores as scores
+from .letters import logo as logo
+from .rankings import gains as gains
+from .spikes import genome as genome
+from .tracks import windows as windows

@@ -1,0 +1,266 @@
+"""Entropy along a whole genome."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
+
+from seqentropy.alignment.codons import Codons
+from seqentropy.alignment.genes import Gene
+from seqentropy.alignment.profile import Profile
+from seqentropy.alignment.reference import Numbering
+from seqentropy.arrays import Floats, Ints
+from seqentropy.errors import require_choice
+from seqentropy.plot.labels import label_peaks, per_inch, spread
+from seqentropy.plot.style import (
+    BLUE,
+    COLOURS,
+    GREY,
+    INK,
+    MARKERS,
+    PAGE_WIDTH,
+    PALE,
+    SKY,
+    Page,
+    literal,
+    note_nothing,
+    styled,
+    text_inches,
+    whole_ticks,
+    with_unit,
+)
+from seqentropy.plot.wrapping import position_label, title_of
+
+HEADROOM = 1.2
+_LEFT, _RIGHT, _TOP, _BETWEEN, _BOTTOM = 0.75, 0.25, 0.4, 0.16, 0.45
+_BINS = 2_000
+_MOST_AS_LINES = 300
+_MOST_GROUPS = 8
+_LANE, _GENE_TYPE = 0.14, 6.5
+
+
+class _Sites(NamedTuple):
+    """A result's rows, whether they are columns or codons."""
+
+    x: Floats
+    names: Sequence[str]
+    coverage: Floats
+
+
+@styled
+def genome(result: Profile | Codons, *, score: str = "entropy") -> Figure:
+    """Draw a spike for each column or codon with the top peaks named, then coverage and genes.
+
+    Sites that under half the rows cover are pale, and never named. With groups, their tracks
+    share one axis, above the divergence among them.
+    """
+    scores = ("entropy", "codon_entropy", "conservation", "information", "jsd")
+    require_choice(
+        "score", score, [name for name in scores if getattr(result, name, None) is not None]
+    )
+    sites, values = _sites(result), getattr(result, score)
+    groups = [] if result.group is None else list(dict.fromkeys(result.group))
+    limits = sites.x.min() - 1.0, sites.x.max() + 1.0
+    genes = _GeneTrack(result.genes, limits)
+    heights = [1.5, 1.3, 0.4] if groups else [2.0, 0.4]
+    figure, axes = _stack(
+        [*heights, genes.height] if genes.height else heights, limits, bool(groups)
+    )
+    quantity = "amino-acid entropy" if isinstance(result, Codons) and score == "entropy" else score
+    label = {"conservation": "Conservation (0–1)", "jsd": "JS divergence (bits)"}.get(score)
+    axes[0].set_ylabel(label or with_unit(quantity.replace("_", " ").capitalize(), result.base))
+    axes[0].set_title(title_of(result), pad=22 if groups else 10)
+    if result.divergence is None:
+        draw_peaks(axes[0], sites.x, values, sites.names, sites.coverage, BLUE)
+    else:
+        _draw_groups(axes[0], sites.x, values, groups)
+        each = len(groups)
+        sites = _Sites(
+            sites.x[::each], sites.names[::each], sites.coverage.reshape(-1, each).mean(axis=1)
+        )
+        draw_peaks(axes[1], sites.x, result.divergence[::each], sites.names, sites.coverage, INK)
+        axes[1].set_ylabel(with_unit("Divergence", result.base))
+    _draw_coverage(axes[len(heights) - 1], sites)
+    if genes.height:
+        genes.draw(axes[-1])
+    axes[-1].set_xlabel(position_label(result.numbering))
+    axes[-1].tick_params(bottom=True, labelbottom=True)
+    figure.align_ylabels(axes)
+    return figure
+
+
+def places_of(numbering: Numbering, columns: Ints) -> Floats:
+    """Return columns' positions, with those that the reference lacks between their neighbours."""
+    known = np.flatnonzero(~np.isnan(numbering.coordinates))
+    return np.interp(columns - 1, known, numbering.coordinates[known])
+
+
+def _sites(result: Profile | Codons) -> _Sites:
+    if isinstance(result, Codons):
+        gene = {
+            name: f"{literal(name, 14)} " if len(result.genes) > 1 else "codon "
+            for name in set(result.gene)
+        }
+        names = [
+            f"{gene[name]}{codon}"
+            for name, codon in zip(result.gene, result.codon.tolist(), strict=True)
+        ]
+        return _Sites(result.position.astype(np.float64), names, result.coverage)
+    labels = result.numbering.labels()[result.column - 1]
+    coverage = result.counted / (result.counted + result.gaps + result.missing)
+    return _Sites(places_of(result.numbering, result.column), labels.tolist(), coverage)
+
+
+def _stack(
+    heights: list[float], limits: tuple[float, float], with_legend: bool
+) -> tuple[Figure, list[Axes]]:
+    total = _TOP + 0.18 * with_legend + sum(heights) + _BETWEEN * (len(heights) - 1) + _BOTTOM
+    figure, axes, top = Page((PAGE_WIDTH, total)), [], total - _TOP - 0.18 * with_legend
+    for height in heights:
+        box = (
+            _LEFT / PAGE_WIDTH,
+            (top - height) / total,
+            1 - (_LEFT + _RIGHT) / PAGE_WIDTH,
+            height / total,
+        )
+        axes.append(ax := figure.add_axes(box, xlim=limits))
+        whole_ticks(ax.xaxis)
+        ax.tick_params(labelbottom=False)
+        top -= height + _BETWEEN
+    return figure, axes
+
+
+def _highest(x: Floats, y: Floats) -> Ints:
+    """Of the spikes that would share a pixel, keep the highest."""
+    order = np.argsort(-np.nan_to_num(y), kind="stable")[: np.count_nonzero(y > 0)]
+    bins = ((x[order] - x.min()) * (_BINS / (np.ptp(x) + 1))).astype(np.int64)
+    return order[np.unique(bins, return_index=True)[1]]
+
+
+def draw_peaks(
+    ax: Axes, x: Floats, y: Floats, names: Sequence[str], coverage: Floats, colour: str
+) -> None:
+    solid = np.where(coverage >= 0.5, y, np.nan)
+    width = float(np.clip(250 / len(x), 0.6, 5))
+    for values, own in [(y, PALE), (solid, colour)]:
+        shown = _highest(x, values)
+        ax.vlines(x[shown], 0, values[shown], color=own, linewidth=width)
+    highest = np.nanmax(y, initial=0)
+    ax.set_ylim(0, HEADROOM * (highest or 1))
+    if not highest:
+        note_nothing(ax, "Every value is zero")
+    label_peaks(ax, x, solid, names, colour)
+
+
+def _draw_groups(ax: Axes, x: Floats, values: Floats, groups: list[str]) -> None:
+    x, handles = x[:: len(groups)], []
+    by_group = values.reshape(-1, len(groups)).T
+    for y, colour, marker in zip(by_group[:_MOST_GROUPS], COLOURS, MARKERS, strict=False):
+        style = {"color": colour, "marker": marker, "ms": 2.5, "mfc": "none", "mew": 0.6}
+        if len(x) <= _MOST_AS_LINES:
+            ax.plot(np.sort(x), y[np.argsort(x)], linewidth=0.7, clip_on=False, **style)
+        else:
+            shown = _highest(x, y)
+            ax.vlines(x[shown], 0, y[shown], color=colour, linewidth=0.4, alpha=0.5)
+            ax.plot(x[shown], y[shown], ls="", **style)
+        handles.append(Line2D([], [], linewidth=0.7, **{**style, "ms": 4}))
+    ax.set_ylim(0, 1.05 * (np.nanmax(values, initial=0) or 1))
+    labels = [literal(name, 64 // len(handles) + 2) for name in groups[:_MOST_GROUPS]]
+    if len(groups) > _MOST_GROUPS:
+        ax.set_title(
+            f"The first {_MOST_GROUPS} of {len(groups):,} groups", loc="right", size=7, pad=22
+        )
+    spacing = {
+        "borderaxespad": 0,
+        "borderpad": 0.2,
+        "handlelength": 1.3,
+        "handletextpad": 0.4,
+        "columnspacing": 1,
+    }
+    ax.legend(
+        handles, labels, loc="lower left", bbox_to_anchor=(0, 1.02), ncols=len(handles), **spacing
+    )
+
+
+def _draw_coverage(ax: Axes, sites: _Sites) -> None:
+    """Each pixel shows the least coverage under it, so that no dropout is smoothed away."""
+    low, high = ax.get_xlim()
+    spacing = max(float(np.median(np.abs(np.diff(sites.x)))) if len(sites.x) > 1 else 1, 1)
+    size = spacing * np.ceil((high - low) / spacing / (_BINS / 2))
+    origin = sites.x.min() - spacing / 2
+    least = np.full(int((high - origin) / size) + 1, np.nan)
+    np.fmin.at(least, ((sites.x - origin) / size).astype(np.int64), sites.coverage)
+    edges = origin + size * np.arange(len(least) + 1)
+    ax.stairs(100 * np.nan_to_num(least), edges, fill=True, color="#AAAAAA", linewidth=0)
+    ax.set(ylim=(0, 100), yticks=[0, 100], ylabel="Coverage\n(%)")
+
+
+class _GeneTrack:
+    """Arrows in as few lanes as overlaps allow. Names that do not fit inside hang below."""
+
+    def __init__(self, genes: Sequence[Gene], limits: tuple[float, float]) -> None:
+        self._limits, self._lanes = limits, list[float]()
+        self._placed: list[tuple[Gene, float, float, int]] = []
+        scale = (limits[1] - limits[0]) / (PAGE_WIDTH - _LEFT - _RIGHT)
+        spans = ((x, min(p.first for p in x.parts), max(p.last for p in x.parts)) for x in genes)
+        for gene, first, last in sorted(spans, key=lambda span: span[1]):
+            if last >= limits[0] and first <= limits[1]:
+                free = (i for i, end in enumerate(self._lanes) if end <= first + 0.005 * scale)
+                lane = next(free, len(self._lanes))
+                self._lanes[lane : lane + 1] = [last]
+                self._placed.append((gene, max(first, limits[0]), min(last, limits[1]), lane))
+        widths = [text_inches(literal(gene.name, 14), _GENE_TYPE) for gene, *_ in self._placed]
+        self._fits = [
+            x + 0.05 < (last - first) / scale
+            for x, (_, first, last, _) in zip(widths, self._placed, strict=True)
+        ]
+        outside = [width for width, fits in zip(widths, self._fits, strict=True) if not fits]
+        self._hanging = max(outside) + 0.2 if 0 < len(outside) <= 45 else 0
+        self.height = len(self._lanes) * _LANE + self._hanging
+
+    def draw(self, ax: Axes) -> None:
+        ax.set(ylim=(self.height + 0.03, 0), yticks=[], ylabel="Genes")
+        ax.spines["left"].set_visible(False)
+        scale, hanging = per_inch(ax), []
+        for (gene, first, last, lane), fits in zip(self._placed, self._fits, strict=True):
+            middle, name = (lane + 0.5) * _LANE, literal(gene.name, 14)
+            ax.plot([first, last], [middle, middle], color=GREY, linewidth=0.4, zorder=0)
+            for part in gene.parts:
+                tail, tip = (part.last, part.first) if part.minus else (part.first, part.last)
+                neck = tip - np.sign(tip - tail) * min(
+                    abs(tip - tail), 0.05 * scale * (part is gene.parts[-1])
+                )
+                ys = middle + 0.43 * _LANE * np.array([-1, -1, 0, 1, 1])
+                ax.add_patch(
+                    Polygon(
+                        np.column_stack([[tail, neck, tip, neck, tail], ys]),
+                        fc=SKY,
+                        ec=BLUE,
+                        lw=0.4,
+                    )
+                )
+            if fits:
+                ax.text(
+                    (first + last) / 2,
+                    middle + 0.005,
+                    name,
+                    size=_GENE_TYPE,
+                    ha="center",
+                    va="center",
+                )
+            elif self._hanging:
+                hanging.append(((first + last) / 2, middle, name))
+        hanging.sort()
+        floor = len(self._lanes) * _LANE
+        centres = spread(
+            np.array([x for x, _, _ in hanging]), np.full(len(hanging), 0.12 * scale), *self._limits
+        )
+        for (x, y, name), centre in zip(hanging, centres, strict=True):
+            ax.plot(
+                [x, x, centre], [y, floor + 0.02, floor + 0.12], color=GREY, linewidth=0.4, zorder=0
+            )
+            ax.text(centre, floor + 0.14, name, size=_GENE_TYPE, rotation=90, ha="center", va="top")

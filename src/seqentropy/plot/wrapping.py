@@ -1,0 +1,169 @@
+"""What the figures that wrap an alignment's columns into rows have in common."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from seqentropy.alignment.codons import Codons
+from seqentropy.alignment.pairs import Covariation
+from seqentropy.alignment.profile import Profile
+from seqentropy.alignment.reference import Numbering
+from seqentropy.alphabet import DNA
+from seqentropy.errors import plural, require_choice
+from seqentropy.plot.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    PAGE_WIDTH,
+    PINK,
+    VERMILION,
+    Page,
+    literal,
+    text_inches,
+)
+
+Scheme = dict[str, tuple[str, str]]
+"""The name of each class of residues, with its letters and its colour."""
+
+_SCHEMES: dict[str, Scheme] = {
+    "chemistry": {
+        "Hydrophobic": ("AVLIMC", "#444444"),
+        "Aromatic": ("FWY", PINK),
+        "Polar": ("STNQ", GREEN),
+        "Basic": ("KRH", BLUE),
+        "Acidic": ("DE", VERMILION),
+        "Gly, Pro": ("GP", ORANGE),
+    },
+    "charge": {
+        "Basic": ("KRH", BLUE),
+        "Acidic": ("DE", VERMILION),
+        "Neutral": ("ACFGILMNPQSTVWY", GREY),
+    },
+    "plain": {},
+}
+_BASES: Scheme = {"A": ("A", GREEN), "C": ("C", BLUE), "G": ("G", ORANGE), "T": ("T", VERMILION)}
+_TOP, _BOTTOM, _RIGHT = 0.58, 0.3, 0.15
+
+
+def scheme_for(profile: Profile, scheme: str) -> Scheme:
+    require_choice("scheme", scheme, _SCHEMES)
+    if profile.alphabet != DNA or scheme == "plain":
+        return _SCHEMES[scheme]
+    return {as_written(profile, name): value for name, value in _BASES.items()}
+
+
+def colour_of(letter: str | None, scheme: Scheme) -> str:
+    return next(
+        (colour for letters, colour in scheme.values() if letter and letter in letters), INK
+    )
+
+
+def as_written(profile: Profile, letter: str) -> str:
+    return "U" if profile.rna and profile.alphabet == DNA and letter == "T" else letter
+
+
+def position_label(numbering: Numbering) -> str:
+    reference = numbering.reference
+    return "Alignment column" if reference is None else f"Position in {literal(reference)}"
+
+
+def title_of(result: Profile | Codons | Covariation) -> str:
+    name = result.alignment[0] if isinstance(result, Profile) else result.name
+    worth = f" ({result.effective_rows:,.1f} effective)" if result.effective_rows else ""
+    return f"{literal(name, 40)}: {plural(result.rows, 'sequence')}{worth}"
+
+
+@dataclass(frozen=True)
+class Wrapping:
+    """Rows of equally wide columns. All lengths are in inches."""
+
+    figure: Figure
+    rows: list[Profile]
+    per_row: int
+    left: float
+    row_height: float
+
+    @classmethod
+    def of(cls, profile: Profile, per_row: int, left: float, row_height: float) -> "Wrapping":
+        """Wrap at about `per_row` columns: at a multiple of ten, and with a well-filled last row."""
+        column = (PAGE_WIDTH - left - _RIGHT) / per_row
+        even = 10 * math.ceil(len(profile) / math.ceil(len(profile) / per_row) / 10)
+        per_row = min(even, len(profile))
+        rows = [profile.take(slice(i, i + per_row)) for i in range(0, len(profile), per_row)]
+        title = text_inches(title_of(profile), 9) + left + _RIGHT
+        width = (
+            PAGE_WIDTH if len(rows) > 1 else min(PAGE_WIDTH, left + 1.5 * column * per_row + _RIGHT)
+        )
+        figure = Page((max(width, title, 4.8), _TOP + len(rows) * row_height + _BOTTOM))
+        return cls(figure, rows, per_row, left, row_height)
+
+    def axes(self, row: int, below_top: float, height: float) -> Axes:
+        width, total = self.figure.get_size_inches()
+        bottom = total - _TOP - row * self.row_height - below_top - height
+        filled = len(self.rows[row]) / self.per_row
+        inches = min(width - self.left - _RIGHT, 0.4 * self.per_row) * filled
+        ax = self.figure.add_axes(
+            (self.left / width, bottom / total, inches / width, height / total)
+        )
+        ax.set_xlim(-0.5, len(self.rows[row]) - 0.5)
+        return ax
+
+    def number(self, ax: Axes, row: int) -> None:
+        """Tick round positions, and a row's first if there is room."""
+        own = self.rows[row]
+        positions = own.numbering.coordinates[own.column - 1]
+        every = (
+            1
+            if self.per_row <= 12 and np.nanmax(positions, initial=0) < 1000
+            else 5
+            if self.per_row <= 50
+            else 10
+        )
+        ticks = np.flatnonzero(positions % every == 0).tolist()
+        known = np.flatnonzero(~np.isnan(positions)).tolist()
+        if known and (not ticks or ticks[0] - known[0] > every * 0.6):
+            ticks.insert(0, known[0])
+        ax.set_xticks(ticks, [f"{positions[tick]:,.0f}" for tick in ticks])
+
+    def finish(self, y_label: str, scheme: Scheme, extras: Sequence[Artist] = ()) -> Figure:
+        width, height = self.figure.get_size_inches()
+        first, left = self.rows[0], self.left / width
+        self.figure.text(left, 1 - 0.08 / height, title_of(first), size=9, va="top")
+        handles = [
+            Patch(color=colour, label=name, linewidth=0) for name, (_, colour) in scheme.items()
+        ]
+        if handles or extras:
+            self.figure.legend(
+                handles=[*handles, *extras],
+                loc="upper left",
+                bbox_to_anchor=(left if width > 6.5 else 0.02, 1 - 0.27 / height),
+                ncols=9 if width > 6.5 or len(handles) + len(extras) < 7 else 5,
+                **{"borderaxespad": 0, "borderpad": 0, "labelspacing": 0.2},
+                **{"handlelength": 0.9, "handletextpad": 0.4, "columnspacing": 1.1},
+            )
+        middle = (self.left + min(width - self.left - _RIGHT, 0.4 * self.per_row) / 2) / width
+        label = position_label(first.numbering)
+        self.figure.text(
+            max(middle, (text_inches(label, 8) / 2 + 0.1) / width), 0.1 / height, label, ha="center"
+        )
+        tall = len(self.rows) > 1
+        centre = (
+            1 - (_TOP + (len(self.rows) * self.row_height - 0.3 if tall else 0.85) / 2) / height
+        )
+        self.figure.text(
+            (0.14 if tall else self.left - 0.45) / width,
+            centre,
+            y_label,
+            rotation=90,
+            ha="center",
+            va="center",
+        )
+        return self.figure
