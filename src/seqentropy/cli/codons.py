@@ -1,0 +1,55 @@
+from typing import Any
+
+from seqentropy import plot as figures
+from seqentropy.alignment.codons import codon_entropy
+from seqentropy.cli import options
+from seqentropy.cli.inputs import groups_of, rows_read
+from seqentropy.cli.run import Run, subcommand
+from seqentropy.errors import plural
+from seqentropy.io.alignments import stream_alignment
+from seqentropy.io.genes import read_genes
+from seqentropy.measures.units import unit_name
+
+
+@subcommand("genomes.fa --genes reference.gb --plot genes.png")
+@options.file
+@options.genes
+@options.integer("--genetic-code", help="NCBI's number.  [default: the annotation's, else 1]")
+@options.numbering
+@options.weights
+@options.groups
+@options.target
+@options.base
+@options.alignment_input
+@options.table_output
+@options.plot_of("entropy along the genome, above its genes")
+@options.threads
+@options.dialect
+def command(
+    run: Run,
+    file: str,
+    genes: str | None,
+    groups: str | None,
+    target: str | None,
+    dialect: dict[str, Any],
+    input_format: str,
+    output: str,
+    output_format: str | None,
+    plot: str | None,
+    **settings: Any,
+) -> str:
+    """Measure the entropy of amino acids and of triplets, gene by gene.
+
+    A row named as the annotated sequence is the default reference. Without --genes, the alignment
+    is one reading frame. A triplet with a gap or an ambiguous base is not counted.
+    """
+    codons = codon_entropy(
+        stream_alignment(file, settings["alphabet"], input_format),
+        read_genes(genes) if genes else None,
+        groups=groups_of(groups, target, dialect),
+        **settings,
+    )
+    run.table([codons.to_dict()], output, output_format)
+    if plot:
+        run.figure(figures.genome(codons), plot)
+    return f"{rows_read(codons, 'DNA')}; {plural(len(codons.genes), 'gene')}; entropy in {unit_name(codons.base)}"

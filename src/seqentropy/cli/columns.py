@@ -1,0 +1,131 @@
+import dataclasses
+import functools
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from seqentropy import plot as figures
+from seqentropy.alignment.profile import GAP_RULES, SCORES, Census, Profile, Profiler
+from seqentropy.alignment.scan import Reading
+from seqentropy.cli import options
+from seqentropy.cli.cluster import for_each_file
+from seqentropy.cli.inputs import background_of, groups_of, rows_read
+from seqentropy.cli.run import Run, format_for, subcommand
+from seqentropy.errors import InputError, OptionError
+from seqentropy.io.alignments import stream_alignment, stream_alignments
+from seqentropy.io.genes import read_genes
+from seqentropy.io.jalview import jalview_annotations
+from seqentropy.io.streams import StrPath
+from seqentropy.io.writer import TABLE_FORMATS
+from seqentropy.measures.units import unit_name
+
+_MOST_DRAWN = 12
+
+
+@subcommand("globins.sto --reference HBB_HUMAN --weights henikoff --plot conservation.pdf")
+@options.files
+@options.numbering
+@options.weights
+@options.choice(
+    "--gaps",
+    of=GAP_RULES,
+    default="ignore",
+    help="symbol counts the gap as one more residue in entropy and information.",
+)
+@options.keep_end_gaps
+@options.estimator
+@options.background
+@options.flag("--jsd", "Add Capra and Singh's score, for proteins.")
+@options.integer("--smooth", default=3, help="Average jsd over so many columns on each side.")
+@options.flag("--stack", "Take the files as pieces of one alignment.")
+@options.groups
+@options.target
+@options.base
+@options.alignment_input
+@options.output_as(*TABLE_FORMATS, "jalview")
+@options.plot_of("the conservation figure")
+@options.choice("--score", of=SCORES, help="What the figure shows")
+@options.scheme
+@options.genes
+@options.threads
+@options.scheduler
+@options.dialect
+def command(run: Run, files: tuple[str, ...], output: str, plot: str | None, **given: Any) -> str:
+    """Measure the entropy and conservation of each column of an alignment.
+
+    Only residues are counted: N, X and gaps neither vary nor conserve. Conservation runs from 0
+    to 1, falls with the share of gaps, and has no value where over half the rows are missing.
+    """
+    profiler = Profiler(
+        Reading(**{field.name: given[field.name] for field in dataclasses.fields(Reading)}),
+        **{name: given[name] for name in ("gaps", "estimator", "smooth", "base")},
+        jsd=given["jsd"] or given["score"] == "jsd",
+        background=background_of(given["background"], 1, given["alphabet"]),
+        groups=groups_of(given["groups"], given["target"], given["dialect"]),
+        genes=read_genes(given["genes"]) if given["genes"] else None,
+    )
+    censuses = (_stacked if given["stack"] else _separate)(
+        profiler, files, given["input_format"], given["scheduler"]
+    )
+    profiles, kept, count = map(profiler.profile, censuses), list[Profile](), 0
+
+    def noted(profile: Profile) -> Profile:
+        nonlocal count
+        count += 1
+        if len(kept) < _MOST_DRAWN:
+            kept.append(profile)
+        return profile
+
+    if (
+        format_for(output, given["output_format"], {".jva": "jalview", ".annot": "jalview"})
+        == "jalview"
+    ):
+        first, *others = map(noted, itertools.islice(profiles, 2))
+        if others:
+            raise InputError("A Jalview file annotates one alignment, but there are several.")
+        run.text(jalview_annotations(first), output)
+    else:
+        run.table(
+            (noted(profile).to_dict() for profile in profiles), output, given["output_format"]
+        )
+    if plot:
+        figure = figures.conservation(kept, score=given["score"], scheme=given["scheme"])
+        if count > len(kept):
+            figure.suptitle(f"The first {len(kept)} of {count:,} alignments", size=9)
+        run.figure(figure, plot)
+    molecules = " and ".join(dict.fromkeys(profile.alphabet.molecule for profile in kept))
+    read = rows_read(kept[0], molecules) if count == 1 else f"{count:,} {molecules} alignments"
+    return f"{read}; entropy in {unit_name(profiler.base)}"
+
+
+def _separate(
+    profiler: Profiler, files: tuple[str, ...], input_format: str, scheduler: str | None
+) -> Iterator[Census]:
+    return for_each_file(functools.partial(_count_each, profiler, input_format), files, scheduler)
+
+
+def _stacked(
+    profiler: Profiler, files: tuple[str, ...], input_format: str, scheduler: str | None
+) -> Iterator[Census]:
+    if scheduler is None:
+        pieces = (
+            x
+            for file in files
+            for x in stream_alignment(file, profiler.reading.alphabet, input_format)
+        )
+        yield profiler.census(pieces)
+    elif profiler.adds_up:
+        job = functools.partial(_count_only, profiler, input_format)
+        yield functools.reduce(Census.including, for_each_file(job, files, scheduler))
+    else:
+        raise OptionError(
+            "Weights and --jsd need all rows together: with --stack, leave out --scheduler."
+        )
+
+
+def _count_each(profiler: Profiler, input_format: str, file: StrPath) -> Iterator[Census]:
+    return map(profiler.census, stream_alignments(file, profiler.reading.alphabet, input_format))
+
+
+def _count_only(profiler: Profiler, input_format: str, file: StrPath) -> Iterator[Census]:
+    yield profiler.census(stream_alignment(file, profiler.reading.alphabet, input_format))

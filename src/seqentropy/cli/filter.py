@@ -1,0 +1,133 @@
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import click
+
+from seqentropy import plot as figures
+from seqentropy.arrays import Bytes
+from seqentropy.cli import options
+from seqentropy.cli.run import InputFile, Run, subcommand
+from seqentropy.complexity.outcome import Outcome
+from seqentropy.complexity.reads import Chunk, deinterleaved, paired
+from seqentropy.complexity.scores import PAIR_RULES, SCORE_METHODS, Sieve, Verdict
+from seqentropy.errors import InputError, OptionError, plural, warn
+from seqentropy.io.formats import SEQUENCE_FORMATS
+from seqentropy.io.multiqc import multiqc_report
+from seqentropy.io.reads import chosen_text, read_reads, require_bases
+from seqentropy.io.streams import uncompressed_name
+from seqentropy.parallel import thread_map
+from seqentropy.results import Columns
+
+
+@subcommand(
+    "reads.fq.gz -o clean.fq.gz --plot scores.png\nR1.fq.gz R2.fq.gz -o clean_R1.fq.gz -O clean_R2.fq.gz"
+)
+@click.argument("reads", type=InputFile(), default="-")
+@click.argument("mates", type=InputFile(), required=False)
+@options.number(
+    "--threshold", default=0.5, help="Keep reads that score at least this, from 0 to 1."
+)
+@options.choice(
+    "--method",
+    of=SCORE_METHODS,
+    default="entropy",
+    help="bbduk is BBDuk's score exactly. dust is the share left unmasked.",
+)
+@options.integer("-w", "--window", help="[default: 50, or 64 for dust]")
+@options.integer("-k", help="The word length.  [default: 5]")
+@options.flag("--interleaved", "READS holds pairs, each mate after the other.")
+@options.choice(
+    "--drop-pair",
+    of=PAIR_RULES,
+    default="either",
+    help="Drop a pair if either mate fails, or only if both do.",
+)
+@options.input_as(SEQUENCE_FORMATS)
+@options.output
+@options.writes(
+    "-O", "--output-mates", help="Write second mates here. Without it, pairs are interleaved."
+)
+@options.writes("--rejected", help="Write the dropped reads here, with pairs interleaved.")
+@options.writes("--scores", help="Write a table of every read's score.")
+@options.writes("--report", help="Write a summary for MultiQC. End its name in _mqc.json.")
+@options.plot_of("the scores' histogram with the threshold")
+@options.threads
+def command(
+    run: Run, reads: str, mates: str | None, plot: str | None, report: str | None, **given: Any
+) -> str:
+    """Drop the reads, or pairs, of low complexity.
+
+    The default score is the mean normalized entropy of a read's windows. It equals BBDuk's on
+    ordinary reads, but is fair to short ones and does not read N as A. FASTQ records pass byte
+    for byte.
+    """
+    sieve = Sieve(*(given[name] for name in ("method", "window", "k", "threshold", "drop_pair")))
+    outcome = Outcome(sieve, with_histogram=bool(plot))
+    sorter = _Sorter(sieve, *(given[name] for name in _Sorter._fields[1:]))
+    chunks = _chunks(reads, mates, given)
+
+    def score_blocks() -> Iterator[Columns]:
+        yield sieve.no_scores().to_dict()
+        for chunk, verdict, texts in thread_map(sorter.sort, chunks, given["threads"]):
+            outcome.add(verdict)
+            for path, text in texts.items():
+                run.outputs[path].write(text.data)
+            if given["scores"]:
+                yield sieve.table(chunk, verdict).to_dict()
+
+    if given["scores"]:
+        run.table(score_blocks(), given["scores"])
+    else:
+        list(score_blocks())
+    if report:
+        if not report.endswith("_mqc.json"):
+            warn(f"MultiQC will find {report} only if its name ends in _mqc.json.")
+        named = (
+            reads
+            if reads != "-" and not reads.startswith("/dev/")
+            else report.replace("_mqc.", ".")
+        )
+        run.text(multiqc_report(uncompressed_name(named).stem, outcome), report)
+    if plot:
+        run.figure(figures.scores(outcome), plot)
+    total = sum(outcome.fates.values())
+    dropped = "".join(
+        f", {fate.lower()} {count:,}" for fate, count in list(outcome.fates.items())[1:] if count
+    )
+    return f"{plural(total, 'DNA read')}; kept {outcome.kept:,} ({outcome.kept / max(total, 1):.2%}){dropped}"
+
+
+def _chunks(reads: str, mates: str | None, given: dict[str, Any]) -> Iterator[Chunk]:
+    if mates and given["interleaved"]:
+        raise OptionError("Pairs come in two files or --interleaved in one, not both.")
+    if given["output_mates"] and not (mates or given["interleaved"]):
+        raise OptionError("-O takes second mates: give their file too, or --interleaved.")
+    if given["alphabet"] == "protein":
+        raise InputError("Reads must be nucleotides. For proteins, use mask.")
+    firsts = read_reads(reads, given["alphabet"], given["input_format"])
+    if mates:
+        return paired(firsts, read_reads(mates, given["alphabet"], given["input_format"]))
+    return deinterleaved(firsts) if given["interleaved"] else zip(firsts)
+
+
+class _Sorter(NamedTuple):
+    sieve: Sieve
+    alphabet: str
+    output: str
+    output_mates: str | None
+    rejected: str | None
+
+    def sort(self, chunk: Chunk) -> tuple[Chunk, Verdict, dict[str, Bytes]]:
+        """Judge a chunk, and gather the text that each output gets."""
+        for reads in chunk:
+            require_bases(reads, self.alphabet)
+        verdict = self.sieve.judge(chunk)
+        parts = (
+            {self.output: chunk[:1], self.output_mates: chunk[1:]}
+            if self.output_mates
+            else {self.output: chunk}
+        )
+        texts = {path: chosen_text(own, verdict.kept) for path, own in parts.items()}
+        if self.rejected:
+            texts[self.rejected] = chosen_text(chunk, ~verdict.kept)
+        return chunk, verdict, texts

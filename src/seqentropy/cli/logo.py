@@ -1,0 +1,52 @@
+from typing import Any
+
+import click
+
+from seqentropy import plot as figures
+from seqentropy.alignment.profile import column_entropy
+from seqentropy.cli import options
+from seqentropy.cli.inputs import rows_read
+from seqentropy.cli.run import OutputFile, Run, subcommand
+from seqentropy.errors import blaming
+from seqentropy.io.alignments import stream_alignment
+from seqentropy.io.streams import source_name
+from seqentropy.measures.units import unit_name
+
+
+@subcommand("globins.sto --reference HBB_HUMAN --range 57-106 -o logo.pdf")
+@options.file
+@click.option(
+    "-o",
+    "--output",
+    type=OutputFile(figure=True),
+    required=True,
+    metavar="IMAGE",
+    help="A png, svg or pdf file.",
+)
+@options.numbering
+@options.weights
+@options.flag("--no-correction", "Keep the information that few sequences show by chance.")
+@options.scheme
+@options.keep_end_gaps
+@options.base
+@options.alignment_input
+@options.threads
+def command(
+    run: Run,
+    file: str,
+    output: str,
+    no_correction: bool,
+    scheme: str,
+    input_format: str,
+    **settings: Any,
+) -> str:
+    """Draw a sequence logo.
+
+    A stack is as high as its column's information, and as wide as its share of residues.
+    """
+    profile = column_entropy(stream_alignment(file, settings["alphabet"], input_format), **settings)
+    with blaming(source_name(file)):
+        run.figure(figures.logo(profile, correction=not no_correction, scheme=scheme), output)
+    return (
+        f"{rows_read(profile, profile.alphabet.molecule)}; information in {unit_name(profile.base)}"
+    )

@@ -1,0 +1,76 @@
+from collections.abc import Iterable, Iterator
+from typing import Any, BinaryIO
+
+from seqentropy.cli import options
+from seqentropy.cli.inputs import Tally
+from seqentropy.cli.run import Run, format_for, subcommand
+from seqentropy.complexity.masks import Masker, apply_mask, warn_of_lower_case
+from seqentropy.complexity.methods import METHODS
+from seqentropy.errors import OptionError, plural
+from seqentropy.io.records import line_width, write_records
+from seqentropy.io.sequences import batches_in
+from seqentropy.io.streams import open_text
+from seqentropy.io.writer import write_table
+from seqentropy.sequence.regions import Spans
+
+
+@subcommand("genome.fa -o masked.fa\nproteins.faa -o low_complexity.bed")
+@options.file
+@options.choice("--method", of=METHODS, help="[default: dust for DNA, seg for protein]")
+@options.integer("-w", "--window", help="[default: dust 64, seg 12, entropy 80]")
+@options.integer("-k", help="The entropy method's word length.  [default: 5]")
+@options.number("--threshold", help="[default: dust 20, seg 2.2, entropy 0.7]")
+@options.number(
+    "--extend", help="SEG widens a region over windows up to this entropy.  [default: 2.5]"
+)
+@options.flag("--hard", "Write N or X, not lower case.")
+@options.sequence_input
+@options.output_as("records", "bed")
+@options.threads
+def command(
+    run: Run,
+    file: str,
+    hard: bool,
+    alphabet: str,
+    input_format: str,
+    output: str,
+    output_format: str | None,
+    **settings: Any,
+) -> str:
+    """Mask the regions of low complexity, or list them as BED.
+
+    FASTQ is written back as FASTQ, and anything else as FASTA. Other letters, headers and
+    qualities stay as they were. A run of N is not a region.
+    """
+    masker, tally, methods = Masker(**settings), Tally(), set[str]()
+    as_bed = format_for(output, output_format, {".bed": "bed"}) == "bed"
+    if as_bed and hard:
+        raise OptionError("BED lists regions and masks no letters, so --hard would do nothing.")
+    regions = masked = 0
+
+    with open_text(file) as text:
+
+        def found() -> Iterator[Spans]:
+            nonlocal regions, masked
+            for spans in masker.all_regions(
+                map(tally.add, batches_in(text, alphabet, input_format))
+            ):
+                methods.add(masker.name_for(spans.batch.alphabet))
+                regions, masked = regions + len(spans), masked + int(spans.lengths.sum())
+                yield spans
+
+        if as_bed:
+            blocks = ({"id": x.ids, "start": x.start, "end": x.end} for x in found())
+            write_table(blocks, run.outputs[output], header=False, threads=1)
+        else:
+            _write_masked(found(), hard, line_width(text.head), run.outputs[output])
+    share = masked / max(tally.letters, 1)
+    return f"{tally}; {' and '.join(methods)} masks {masked:,} ({share:.2%}) in {plural(regions, 'region')}"
+
+
+def _write_masked(found: Iterable[Spans], hard: bool, width: int, stream: BinaryIO) -> None:
+    warned = hard
+    for spans in found:
+        warned = warned or warn_of_lower_case(spans.batch)
+        apply_mask(spans, hard=hard)
+        write_records(spans.batch, width, stream)

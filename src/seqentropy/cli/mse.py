@@ -1,0 +1,131 @@
+import dataclasses
+import functools
+from collections.abc import Iterator
+from typing import Any
+
+import click
+import numpy as np
+from click.core import ParameterSource
+
+from seqentropy import plot as figures
+from seqentropy.arrays import texts
+from seqentropy.cli import options
+from seqentropy.cli.cluster import for_each_file
+from seqentropy.cli.run import Run, subcommand
+from seqentropy.errors import OptionError
+from seqentropy.io.series import SERIES_FORMATS, series_in
+from seqentropy.io.streams import StrPath
+from seqentropy.io.tables import dialect_of
+from seqentropy.measures.units import unit_name
+from seqentropy.results import Columns
+from seqentropy.series.estimates import MEASURES
+from seqentropy.series.multiscale import METHODS, Curve, Multiscale, parse_scales
+from seqentropy.series.samples import MAPPINGS
+
+
+@subcommand(
+    "rr.txt --plot mse.png\nsubjects/*.csv --column RR --max-points 5000 --summary index.csv"
+)
+@options.files
+@click.option(
+    "--column",
+    multiple=True,
+    metavar="NAME|N|all",
+    help="Needed if several hold numbers. Repeatable.",
+)
+@options.choice("--measure", of=MEASURES, default="sample", help="Which entropy")
+@options.choice(
+    "--method",
+    of=METHODS,
+    default="coarse",
+    help="composite averages over the blocks' offsets, and refined pools their pairs.",
+)
+@options.option("--scales", default="1-20", metavar="LIST", help="Block sizes, as 1-20 or 1,2,5.")
+@options.integer("-m", help="A template's length.  [default: 2, or 3 for the permutation measures]")
+@options.number("-r", default=0.15, help="The tolerance, in standard deviations at scale 1.")
+@options.number("--tolerance", help="The tolerance in the series' own units, in place of -r.")
+@options.integer("--delay", default=1, help="The distance between a template's points.")
+@options.integer("--classes", default=6, help="Of dispersion entropy.")
+@options.integer(
+    "--max-points", help="Take the first N of each series: curves compare only at equal length."
+)
+@options.flag("--skip-missing", "Measure around missing values, never joining across them.")
+@options.choice(
+    "--mapping",
+    of=MAPPINGS,
+    help="Letters to numbers.  [default: purine for DNA, hydropathy for protein]",
+)
+@options.integer(
+    "--shuffles", help="Seeded shuffles as a control.  [default: 10 for sequences, else 0]"
+)
+@options.base_of("e")
+@options.input_as(SERIES_FORMATS)
+@options.table_output
+@options.writes("--summary", help="Also write each series' complexity index: the sum of its curve.")
+@options.plot_of("the curves")
+@options.threads
+@options.scheduler
+@options.dialect
+def command(
+    run: Run, files: tuple[str, ...], summary: str | None, plot: str | None, **given: Any
+) -> str:
+    """Measure the entropy of time series, or of sequences, at many scales.
+
+    The defaults are PhysioNet's, in nats. An inf or NA comes with a warning that says why.
+    """
+    if (
+        given["tolerance"] is not None
+        and click.get_current_context().get_parameter_source("r") != ParameterSource.DEFAULT
+    ):
+        raise OptionError("Give the tolerance by -r or by --tolerance, not both.")
+    given["scales"] = parse_scales(given["scales"])
+    multiscale = Multiscale(
+        **{field.name: given[field.name] for field in dataclasses.fields(Multiscale)}
+    )
+    reading = (
+        given["column"],
+        dialect_of(**given["dialect"]),
+        given["input_format"],
+        given["alphabet"],
+        given["mapping"],
+    )
+    curves = list(
+        for_each_file(functools.partial(_curves, multiscale, reading), files, given["scheduler"])
+    )
+    controlled = any(curve.shuffled_mean is not None for curve in curves)
+    run.table(
+        [Curve.joined(map(_with_control, curves) if controlled else curves).to_dict()],
+        given["output"],
+        given["output_format"],
+    )
+    if summary:
+        run.table([_indexes(curves)], summary)
+    if plot:
+        run.figure(figures.multiscale(curves), plot)
+    lengths = " to ".join(
+        f"{x:,}" for x in sorted({min(x.length for x in curves), max(x.length for x in curves)})
+    )
+    return f"{len(curves):,} series of {lengths} points; {multiscale.measure} entropy in {unit_name(multiscale.base)}"
+
+
+def _curves(multiscale: Multiscale, reading: tuple[Any, ...], file: StrPath) -> Iterator[Curve]:
+    return map(multiscale.curve, series_in(file, *reading))
+
+
+def _with_control(curve: Curve) -> Curve:
+    """Beside a sequence, a plain series needs the control's columns too."""
+    blank = np.full(len(curve), np.nan)
+    return (
+        curve
+        if curve.shuffled_mean is not None
+        else dataclasses.replace(curve, shuffled_mean=blank, shuffled_sd=blank)
+    )
+
+
+def _indexes(curves: list[Curve]) -> Columns:
+    return {
+        "series": texts(curve.series[0] for curve in curves),
+        "points": np.array([curve.length for curve in curves]),
+        "complexity_index": np.array([curve.complexity_index for curve in curves]),
+        "file": texts(curve.file[0] for curve in curves),
+    }

@@ -1,0 +1,72 @@
+import dataclasses
+import os
+from typing import Any
+
+import click
+
+from seqentropy.arrays import texts
+from seqentropy.cli import options
+from seqentropy.cli.run import InputFile, Run, subcommand
+from seqentropy.errors import InputError, OptionError, plural
+from seqentropy.gain.summaries import TextEntropy, text_entropy
+from seqentropy.io.streams import as_text, open_raw, source_name
+from seqentropy.io.writer import write_table
+from seqentropy.measures.units import Base, unit_name
+
+_PIECE = 1 << 20
+
+
+def _or_stdin(
+    context: click.Context, _: click.Parameter, files: tuple[str, ...]
+) -> tuple[str, ...]:
+    return files or (("-",) if context.params.get("string") is None else ())
+
+
+@subcommand("--string 1223334444 --shannon\nreport.txt archive.zip")
+@click.argument("files", type=InputFile(), nargs=-1, callback=_or_stdin)
+@click.option("--string", metavar="TEXT", is_eager=True, help="Measure this, not a file.")
+@options.flag("--characters", "Count characters, not bytes.")
+@options.flag("--shannon", "Print the entropy alone.")
+@options.flag("--metric", "Print the entropy over the length alone.")
+@options.base
+@options.table_output
+def command(
+    run: Run, files: tuple[str, ...], string: str | None, characters: bool, base: Base, **given: Any
+) -> str:
+    """Measure the entropy of any text or file.
+
+    Bytes are counted as they are stored, line ends included, and nothing is decompressed.
+    """
+    if given["shannon"] and given["metric"]:
+        raise OptionError("Choose --shannon or --metric. Without either, the table has both.")
+    if string is not None and files:
+        raise OptionError("Give --string or files, not both.")
+    rows = [_of_file(file, characters, base) for file in files]
+    if string is not None:
+        rows = [
+            text_entropy(
+                string if characters else os.fsencode(string), characters=characters, base=base
+            )
+        ]
+    table = TextEntropy.joined(rows)
+    if not table.length.all():
+        raise InputError(
+            f"{table.file[table.length.argmin()] or '--string'}: there is no text: it is empty."
+        )
+    if given["shannon"] or given["metric"]:
+        alone = table.entropy if given["shannon"] else table.metric
+        write_table([{"value": alone}], run.outputs[given["output"]], header=False, threads=1)
+    else:
+        run.table([table.to_dict()], given["output"], given["output_format"])
+    return f"{plural(int(table.length.sum()), 'character' if characters else 'byte')}; entropy in {unit_name(base)}"
+
+
+def _of_file(file: str, characters: bool, base: Base) -> TextEntropy:
+    with open_raw(file) as content:
+        stream: Any = (
+            as_text(content, source_name(file), newline="").stream if characters else content
+        )
+        row = text_entropy(
+            iter(lambda: stream.read(_PIECE) or None, None), characters=characters, base=base
+        )
+    return dataclasses.replace(row, file=texts([source_name(file)]))

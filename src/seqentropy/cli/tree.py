@@ -1,0 +1,74 @@
+from typing import Any
+
+from seqentropy import plot as figures
+from seqentropy.cli import options
+from seqentropy.cli.inputs import labelled_data
+from seqentropy.cli.run import Run, subcommand
+from seqentropy.errors import OptionError, listing, plural
+from seqentropy.gain.growing import ALGORITHMS, CRITERIA, Learning
+from seqentropy.gain.ranking import labelled_rows
+from seqentropy.gain.trees import DecisionTree, validated
+from seqentropy.io.trees import tree_json
+
+
+@subcommand(
+    "patients.csv --target outcome --save model.json --plot tree.png\ngenomes.fa --groups hosts.tsv --folds 10"
+)
+@options.file
+@options.target
+@options.attributes
+@options.groups
+@options.choice(
+    "--algorithm",
+    of=ALGORITHMS,
+    default="c4.5",
+    help="id3 takes no numbers or missing values, and never prunes.",
+)
+@options.choice("--criterion", of=CRITERIA, help="[default: ratio for c4.5, gain for id3]")
+@options.flag("--no-prune", "Keep every branch that fits the training rows better.")
+@options.number("--confidence", default=0.25, help="A lower one prunes more.")
+@options.integer("--min-cases", default=2, help="A test needs two branches with so many rows.")
+@options.integer("--folds", help="Print the accuracy of cross-validation instead of the tree.")
+@options.numbering
+@options.keep_end_gaps
+@options.alignment_input
+@options.table_output
+@options.writes("--save", help="Save the tree as JSON, for predict.")
+@options.plot_of("the tree")
+@options.threads
+@options.dialect
+def command(
+    run: Run,
+    file: str,
+    folds: int | None,
+    input_format: str,
+    dialect: dict[str, Any],
+    output: str,
+    output_format: str | None,
+    save: str | None,
+    plot: str | None,
+    **source: Any,
+) -> str:
+    """Learn a decision tree, by C4.5 or ID3.
+
+    FILE is a table with --target, or an alignment with --groups. A leaf gives its class, its
+    training rows and, after a slash, those that it gets wrong.
+    """
+    if output_format and folds is None:
+        raise OptionError("--format is for the table of --folds. For JSON, use --save.")
+    settings = {
+        name: source.pop(name) for name in ("algorithm", "criterion", "confidence", "min_cases")
+    }
+    learning = Learning(prune=not source.pop("no_prune"), **settings)
+    dataset = labelled_rows(labelled_data(file, input_format, dialect, source), None, source)
+    tree = DecisionTree.learned(dataset, learning)
+    if folds is None:
+        run.text(f"{tree}\n", output)
+    else:
+        run.table([validated(dataset, learning, folds).to_dict()], output, output_format)
+    if save:
+        run.text(tree_json(tree), save)
+    if plot:
+        run.figure(figures.tree(tree), plot)
+    size = "one leaf" if tree.leaves == 1 else f"{tree.leaves:,} leaves"
+    return f"{plural(len(dataset), 'row')} in the classes {listing(tree.classes, 5)}; {size}"

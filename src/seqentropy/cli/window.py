@@ -1,0 +1,68 @@
+from collections.abc import Iterator
+from typing import Any
+
+from seqentropy import plot as figures
+from seqentropy.cli import options
+from seqentropy.cli.inputs import Tally, regions_of
+from seqentropy.cli.run import Run, format_for, subcommand
+from seqentropy.io.sequences import read_batches
+from seqentropy.io.streams import source_name
+from seqentropy.io.tracks import TRACK_SUFFIXES, Chromosomes, write_bedgraph, write_bigwig
+from seqentropy.io.writer import TABLE_FORMATS
+from seqentropy.measures.units import unit_name
+from seqentropy.sequence.overviews import Tracks
+from seqentropy.sequence.windows import Sliding, Windows, window_blocks
+
+
+@subcommand("genome.fa -w 200 -k 3 -o entropy.bw --plot entropy.png")
+@options.file
+@options.integer("-w", "--window", help="In letters.  [default: 100 for DNA, 12 for protein]")
+@options.integer("--step", help="[default: a tenth of the window]")
+@options.k
+@options.flag("--partial", "Add a last, shorter window if letters are left over.")
+@options.region
+@options.base
+@options.sequence_input
+@options.output_as(*TABLE_FORMATS, "bedgraph", "bigwig")
+@options.plot_of("a track for each record")
+@options.threads
+def command(
+    run: Run, file: str, output: str, plot: str | None, threads: int | None, **given: Any
+) -> str:
+    """Measure entropy in sliding windows.
+
+    Coordinates are 0-based and half-open, as in BED. A window in which under half the words
+    count has no value. In bedGraph and bigWig, a value covers the step at its window's middle.
+    """
+    output_format = format_for(output, given["output_format"], TRACK_SUFFIXES)
+    regions, tally, tracks, chromosomes = (
+        regions_of(given["region"]),
+        Tally(),
+        Tracks(),
+        Chromosomes(),
+    )
+    settings = [given[name] for name in ("window", "step", "k", "partial", "base")]
+    used: list[Sliding] = []
+
+    def blocks() -> Iterator[Windows]:
+        found: set[int] = set()
+        for batch in map(tally.add, read_batches(file, given["alphabet"], given["input_format"])):
+            used[:] = [Sliding.of(batch.alphabet, *settings)]
+            spans = regions.select(batch)
+            found.update(() if spans.region is None else spans.region.tolist())
+            if output_format not in TABLE_FORMATS:
+                chromosomes.admit(spans)
+            windows = window_blocks(spans, used[0], threads)
+            yield from map(tracks.add, windows) if plot else windows
+        regions.require_found(found, source_name(file))
+
+    if output_format == "bedgraph":
+        write_bedgraph(blocks(), run.outputs[output], threads)
+    elif output_format == "bigwig":
+        write_bigwig(blocks(), chromosomes, run.outputs[output])
+    else:
+        run.table((windows.to_dict() for windows in blocks()), output, output_format)
+    if plot:
+        run.figure(figures.windows(tracks), plot)
+    [sliding] = used
+    return f"{tally}; windows of {sliding.window:,}, step {sliding.step:,}; entropy in {unit_name(sliding.base)}"
