@@ -13,7 +13,7 @@ kernels = Extension(
     include_dirs=["src/seqentropy"],
     # A fused multiply-add rounds differently, and only some processors have one.
     # Nothing traps, and saying so lets loops that compare floats be vectorised.
-    extra_compile_args=["-O3", "-g0", "-ffp-contract=off", "-fno-trapping-math"],
+    extra_compile_args=["-O3", "-g0", "-ffp-contract=off", "-fno-trapping-math", "-fno-wrapv"],
 )
 
 setup(

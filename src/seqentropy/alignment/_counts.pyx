@@ -10,9 +10,10 @@ def count_departures(
     const int64_t[::1] weights, const int64_t[::1] groups, uint8_t gap, uint8_t end_gap,
     int64_t[:, :, ::1] counts,
 ):
-    cdef Py_ssize_t row, i, j, first, last, width = letters.shape[1], states = counts.shape[2]
+    cdef Py_ssize_t row, i, j, size, first, last, width = letters.shape[1], states = counts.shape[2]
     cdef const uint8_t* text
     cdef const uint8_t* code = &codes[0]
+    cdef uint8_t[CHUNK] coded
     cdef int64_t* table
     cdef int64_t weight
     with nogil:
@@ -26,10 +27,10 @@ def count_departures(
                 last -= 1
                 table[last * states + end_gap] += weight
             i = first
-            while i + CHUNK <= last:
-                if memcmp(text + i, &model[i], CHUNK) != 0:
-                    for j in range(i, i + CHUNK):
-                        table[j * states + code[text[j]]] += weight
-                i += CHUNK
-            for j in range(i, last):
-                table[j * states + code[text[j]]] += weight
+            while i < last:
+                size = min(<Py_ssize_t>CHUNK, last - i)
+                if size < CHUNK or memcmp(text + i, &model[i], CHUNK) != 0:
+                    for j in range(size):
+                        coded[j] = code[text[i + j]]
+                    add_row(table + i * states, states, coded, size, weight)
+                i += size

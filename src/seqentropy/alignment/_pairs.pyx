@@ -2,7 +2,9 @@ import numpy as np
 
 from libc.math cimport NAN, log
 from libc.stdint cimport int64_t, uint8_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
+
+from seqentropy.alignment._counts cimport add_row
 
 
 def information_with_later(
@@ -20,9 +22,8 @@ def information_with_later(
     cdef int64_t[:, ::1] rest = np.array(totals[column + 1 :])
     cdef int64_t[:, ::1] margins = np.array(totals[column + 1 :])
     cdef Py_ssize_t i = 0, j, state, other
-    cdef const uint8_t* row
     cdef int64_t* table = &joint[0, 0]
-    cdef int64_t weight, pairs
+    cdef int64_t pairs
 
     with nogil:
         while i < order.shape[0]:
@@ -30,9 +31,7 @@ def information_with_later(
             memset(table, 0, later * states * sizeof(int64_t))
             while i < order.shape[0] and codes[order[i], column] == state:
                 if state != commonest:
-                    row, weight = &codes[order[i], column + 1], weights[order[i]]
-                    for j in range(later):
-                        table[j * states + row[j]] += weight
+                    add_row(table, states, &codes[order[i], column + 1], later, weights[order[i]])
                 i += 1
             for j in range(later):
                 for other in range(missing):

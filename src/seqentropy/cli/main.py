@@ -1,9 +1,11 @@
 """The entry point. A command's module is imported only when it runs, so help comes at once."""
 
+import gc
 import importlib
 import os
 import signal
 import sys
+import threading
 from collections.abc import Sequence
 
 import click
@@ -77,6 +79,10 @@ def invoke(arguments: Sequence[str] | None = None) -> int:
 def main() -> None:
     # NumPy would start a thread for every core, for linear algebra that we never do.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and batches of records make many objects and few cycles.
+    gc.set_threshold(200_000)
+    if len(sys.argv) > 1 and {"-h", "--help", "--version"}.isdisjoint(sys.argv):
+        threading.Thread(target=_load_detector).start()
     for stop in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(stop) == signal.SIG_DFL:
             signal.signal(stop, lambda number, frame: sys.exit(128 + number))
@@ -85,7 +91,13 @@ def main() -> None:
     except SystemExit as stopped:
         status = int(stopped.code or 0)
     if status > 128:
-        os._exit(
-            status
-        )  # the outputs are cleared away, and no thread's kernel is worth waiting for
+        os._exit(status)  # the outputs are cleared away, and no kernel is worth waiting for
+    gc.freeze()  # or Python would look through every object once more, on its way out
     sys.exit(status)
+
+
+def _load_detector() -> None:
+    """chardet unpacks its tables on first use, which another core can do during our imports."""
+    import chardet
+
+    chardet.detect(b"a")

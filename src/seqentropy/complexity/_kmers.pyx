@@ -4,20 +4,25 @@ from libc.math cimport NAN
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memset
 
-from seqentropy.sequence._windows cimport Window, enter, leave
+from seqentropy.sequence._windows cimport STRETCH, Stretch, Window, advance, begin, finish
 
 
 cdef inline void number_kmers(
     const uint8_t* letters, Py_ssize_t size, const uint8_t* codes, int k, int32_t* words
 ) noexcept nogil:
-    """Number the word that ends at each letter from 1, or give it 0 unless it is all bases."""
+    """Number the word that ends at each letter from the k-th on: from 1, or 0 unless all bases."""
     cdef uint32_t word = 0, mask = (1 << 2 * k) - 1
     cdef Py_ssize_t i, whole_from = k - 1
+    cdef uint32_t code, any_code = 0
     for i in range(size):
-        word = word << 2 | codes[letters[i]] & 3
+        code = codes[letters[i]]
+        word, any_code = 4 * word + (code & 3), any_code | code
+        words[i] = (word & mask) + 1
+    for i in range(size if any_code > 3 else 0):
         if codes[letters[i]] > 3:
             whole_from = i + k
-        words[i] = (word & mask) + 1 if i >= whole_from else 0
+        if i < whole_from:
+            words[i] = 0
 
 
 def mark_windows(
@@ -29,24 +34,25 @@ def mark_windows(
     cdef int32_t[::1] counts = np.zeros((1 << 2 * k) + 1, np.int32)
     cdef int32_t* words = &numbered[k - 1]
     cdef Window window = Window(0, &counts[0], &rise[0])
-    cdef Py_ssize_t span, i, size, covered, inside = width - k + 1
+    cdef Stretch seen
+    cdef Py_ssize_t span, i, size, covered, done, windows, inside = width - k + 1
     with nogil:
         for span in range(starts.shape[0]):
             size, covered = lengths[span], 0
             if size < width:
                 continue
             number_kmers(&letters[starts[span]], size, &codes[0], k, &numbered[0])
-            for i in range(inside - 1):
-                enter(&window, words[i])
-            for i in range(size - width + 1):
-                enter(&window, words[i + inside - 1])
-                if window.total >= least_total and window.counts[0] == 0:
-                    covered = max(covered, i)
-                    memset(&marks[starts[span] + covered], 1, i + width - covered)
-                    covered = i + width
-                leave(&window, words[i])
-            for i in range(size - width + 1, size - k + 1):
-                leave(&window, words[i])
+            begin(&window, words, inside)
+            done, windows = 0, size - width + 1
+            while done < windows:
+                advance(&window, words + done, inside, min(<Py_ssize_t>STRETCH, windows - done), &seen)
+                for i in range(done, min(done + STRETCH, windows)):
+                    if seen.totals[i - done] >= least_total and not seen.unknown[i - done]:
+                        covered = max(covered, i)
+                        memset(&marks[starts[span] + covered], 1, i + width - covered)
+                        covered = i + width
+                done += STRETCH
+            finish(&window, words + windows, inside)
 
 
 def mean_of_windows(
@@ -60,7 +66,8 @@ def mean_of_windows(
     cdef int32_t[::1] counts = np.zeros((1 << 2 * k) + 1, np.int32)
     cdef int32_t* words = &numbered[k - 1]
     cdef Window window = Window(0, &counts[0], &rise[0])
-    cdef Py_ssize_t read, i, size, inside, known, fewest, valued
+    cdef Stretch seen
+    cdef Py_ssize_t read, i, size, inside, known, fewest, valued, done, windows
     cdef double value, total
     with nogil:
         for read in range(starts.shape[0]):
@@ -70,18 +77,18 @@ def mean_of_windows(
             number_kmers(&letters[starts[read]], lengths[read], &codes[0], k, &numbered[0])
             inside = min(size, width - k + 1)
             fewest = 1 if single_precision else max(2, (inside + 1) // 2)
-            total = valued = 0
-            for i in range(inside - 1):
-                enter(&window, words[i])
-            for i in range(size - inside + 1):
-                enter(&window, words[i + inside - 1])
-                known = inside - window.counts[0]
-                if known >= fewest:
-                    value = (most[known] - window.total + c_log_c[inside - known]) * scale[known]
-                    total += <float>value if single_precision else value
-                    valued += 1
-                leave(&window, words[i])
-            for i in range(size - inside + 1, size):
-                leave(&window, words[i])
+            total = valued = done = 0
+            windows = size - inside + 1
+            begin(&window, words, inside)
+            while done < windows:
+                advance(&window, words + done, inside, min(<Py_ssize_t>STRETCH, windows - done), &seen)
+                for i in range(min(<Py_ssize_t>STRETCH, windows - done)):
+                    known = inside - seen.unknown[i]
+                    if known >= fewest:
+                        value = (most[known] - seen.totals[i] + c_log_c[inside - known]) * scale[known]
+                        total += <float>value if single_precision else value
+                        valued += 1
+                done += STRETCH
+            finish(&window, words + windows, inside)
             out[read] = total / valued if valued else NAN
     return means

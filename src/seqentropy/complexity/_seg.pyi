@@ -1,7 +1,10 @@
+import numpy as np
+from numpy.typing import NDArray
+
 from seqentropy.arrays import Bytes, Ints
 
 def mark_seg(
-    codes: Bytes,
+    codes: NDArray[np.int32],
     starts: Ints,
     lengths: Ints,
     window: int,
@@ -15,5 +18,5 @@ def mark_seg(
 ) -> None:
     """Set `marks` to 1 under each span's segments (Wootton and Federhen 1993), as segmasker does.
 
-    `codes` are 20 for every letter that is no residue.
+    `codes` count the residues from 1, and are 0 for every other letter.
     """

@@ -4,7 +4,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memset
 
-from seqentropy.sequence._windows cimport Window, enter, leave
+from seqentropy.sequence._windows cimport STRETCH, Stretch, Window, advance, begin
 
 cdef enum:
     RESIDUES = 20
@@ -15,7 +15,7 @@ cdef double LN_20 = 2.9957322735539909
 
 
 cdef struct Protein:
-    const uint8_t* codes
+    const int32_t* codes
     const double* entropy
     uint8_t* marks
     Py_ssize_t window
@@ -25,7 +25,7 @@ cdef struct Protein:
 
 
 def mark_seg(
-    const uint8_t[::1] codes, const int64_t[::1] starts, const int64_t[::1] lengths,
+    const int32_t[::1] codes, const int64_t[::1] starts, const int64_t[::1] lengths,
     Py_ssize_t window, double low, double high,
     const int64_t[::1] c_log_c, const int64_t[::1] rise, double unit,
     const int64_t[::1] ln_factorial, uint8_t[::1] marks,
@@ -38,27 +38,29 @@ def mark_seg(
         for span in range(starts.shape[0]):
             if lengths[span] >= window:
                 protein.codes, protein.marks = &codes[starts[span]], &marks[starts[span]]
-                measure_windows(protein.codes, lengths[span], window, &c_log_c[0], &rise[0], unit, &entropy[0])
+                measure_windows(protein.codes, lengths[span] - window + 1, window, &c_log_c[0], &rise[0], unit, &entropy[0])
                 find_segments(&protein, 0, lengths[span])
 
 
 cdef void measure_windows(
-    const uint8_t* codes, Py_ssize_t size, Py_ssize_t width,
+    const int32_t* words, Py_ssize_t windows, Py_ssize_t width,
     const int64_t* c_log_c, const int64_t* rise, double unit, double* entropy,
 ) noexcept nogil:
     cdef int32_t[RESIDUES + 1] counts
     cdef Window window = Window(0, &counts[0], rise)
-    cdef Py_ssize_t i, unknown
+    cdef Stretch seen
+    cdef Py_ssize_t i, size, known, done = 0
     memset(counts, 0, sizeof(counts))
-    for i in range(width - 1):
-        enter(&window, codes[i])
-    for i in range(size - width + 1):
-        enter(&window, codes[i + width - 1])
-        unknown = counts[RESIDUES]
-        entropy[i] = (c_log_c[width - unknown] - window.total + c_log_c[unknown]) / (max(width - unknown, 1) * unit)
-        if unknown > MOST_UNKNOWN:
-            entropy[i] = INFINITY
-        leave(&window, codes[i])
+    begin(&window, words, width)
+    while done < windows:
+        size = min(<Py_ssize_t>STRETCH, windows - done)
+        advance(&window, words + done, width, size, &seen)
+        for i in range(size):
+            known = width - seen.unknown[i]
+            entropy[done + i] = (c_log_c[known] - seen.totals[i] + c_log_c[width - known]) / (max(known, 1) * unit)
+            if seen.unknown[i] > MOST_UNKNOWN:
+                entropy[done + i] = INFINITY
+        done += size
 
 
 cdef void find_segments(Protein* protein, Py_ssize_t floor, Py_ssize_t end) noexcept nogil:
@@ -83,11 +85,11 @@ cdef void find_segments(Protein* protein, Py_ssize_t floor, Py_ssize_t end) noex
 cdef struct Composition:
     # ln of the number of sequences with such counts, but for the terms that only the length sets.
     int64_t ways
-    int32_t[RESIDUES] counts
+    int32_t[RESIDUES + 1] counts
 
 
-cdef inline void change(const Protein* protein, Composition* composition, uint8_t code, int by) noexcept nogil:
-    if code >= RESIDUES:
+cdef inline void change(const Protein* protein, Composition* composition, int32_t code, int by) noexcept nogil:
+    if code == 0:
         return
     cdef const int64_t* ln_factorial = protein.ln_factorial
     cdef int32_t before = composition.counts[code], after = before + by
@@ -99,7 +101,7 @@ cdef inline void change(const Protein* protein, Composition* composition, uint8_
 
 cdef void trim(const Protein* protein, Py_ssize_t* start, Py_ssize_t* stop) noexcept nogil:
     """Narrow a segment to its least probable part: the first of equals, the longest first."""
-    cdef const uint8_t* codes = protein.codes + start[0]
+    cdef const int32_t* codes = protein.codes + start[0]
     cdef Py_ssize_t i, length, origin = start[0], size = stop[0] - start[0]
     cdef Composition composition
     cdef double ln_p, lowest = 1
@@ -122,5 +124,5 @@ cdef void trim(const Protein* protein, Py_ssize_t* start, Py_ssize_t* stop) noex
             change(protein, &composition, codes[i - 1 + length], -1)
             change(protein, &composition, codes[i - 1], 1)
         change(protein, &composition, codes[length - 1], -1)
-    for i in range(RESIDUES):
+    for i in range(1, RESIDUES + 1):
         protein.residues_with[composition.counts[i]] = 0

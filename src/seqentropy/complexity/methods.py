@@ -15,6 +15,7 @@ from seqentropy.complexity._dust import mark_dust
 from seqentropy.complexity._kmers import mark_windows
 from seqentropy.complexity._seg import mark_seg
 from seqentropy.errors import OptionError, require_between, require_whole
+from seqentropy.sequence._words import number_words
 from seqentropy.sequence.windows import fixed_point
 
 MAX_DUST_WINDOW = 200
@@ -79,7 +80,7 @@ class Seg:
         require_between("extend", self.extend, 0, 4.33)
 
     def mark(self, letters: Bytes, starts: Ints, lengths: Ints, marks: Bytes) -> None:
-        codes = np.minimum(PROTEIN.codes, PROTEIN.size).take(letters)
+        codes, _ = number_words(letters, PROTEIN.codes, PROTEIN.size, 1)
         # A window of exactly the threshold must not be lost to rounding.
         low, high = self.threshold + 1e-12, max(self.threshold, self.extend) + 1e-12
         counts = np.arange(max(lengths.max(initial=0), PROTEIN.size) + 2)

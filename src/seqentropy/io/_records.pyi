@@ -1,5 +1,8 @@
 from seqentropy.arrays import Bytes, Ints
 
+def split_at_headers(block: str) -> list[str]:
+    """Cut whole lines of FASTA into header lines and the stretches between them, none empty."""
+
 def scan_fastq(text: Bytes) -> tuple[Ints, int, bool]:
     """Find the whole four-line records at the start of some text.
 

@@ -1,7 +1,23 @@
 import numpy as np
 
+from cpython.unicode cimport PyUnicode_FindChar
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memchr, memcpy
+
+
+def split_at_headers(str block):
+    cdef Py_ssize_t start = 0, size = len(block), mark = PyUnicode_FindChar(block, ">", 0, size, 1)
+    cdef list parts = []
+    while mark >= 0:
+        if mark == 0 or block[mark - 1] == "\n":
+            if mark > start:
+                parts.append(block[start : max(mark - 1, start + 1)])
+            start = PyUnicode_FindChar(block, "\n", mark, size, 1) + 1 or size
+            parts.append(block[mark:start])
+        mark = PyUnicode_FindChar(block, ">", max(mark + 1, start), size, 1)
+    if start < size:
+        parts.append(block[start:])
+    return parts
 
 
 def scan_fastq(const uint8_t[::1] text):

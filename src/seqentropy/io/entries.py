@@ -2,11 +2,12 @@
 
 import itertools
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from seqentropy.errors import InputError
+from seqentropy.io._records import split_at_headers
 from seqentropy.io.formats import COMMENT_MARKS
 from seqentropy.io.streams import Text
 from seqentropy.sequence.batch import Entry
@@ -80,14 +81,10 @@ def _fasta(text: Text) -> Iterator[Entry]:
     if (first := first_line(text)) and not first.startswith(">"):
         raise InputError(f"{text.source}: FASTA begins with '>', but this begins {first[:40]!r}.")
     blocks = iter(lambda: text.stream.read(_BLOCK) + text.stream.readline(), "")
-    lines = itertools.chain.from_iterable(map(_fasta_lines, itertools.chain([first], blocks)))
+    # All that lies between two headers passes as one line: packing drops the breaks far faster.
+    lines = itertools.chain.from_iterable(map(split_at_headers, itertools.chain([first], blocks)))
     entries: Iterator[Entry] = SimpleFastaParser(lines)
     return entries
-
-
-def _fasta_lines(block: str) -> Iterable[str]:
-    """Pass a block with no header as one line: packing drops its line breaks far faster."""
-    return filter(None, block.split("\n") if ">" in block else [block])
 
 
 def _fastq(text: Text) -> Iterator[Entry]:

@@ -18,7 +18,7 @@ StrPath = str | os.PathLike[str]
 COMPRESSIONS = {".gz": "gz", ".bgz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
 
 _HEAD_BYTES = 1 << 16
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
 _BGZF_START = b"\x1f\x8b\x08\x04"
 _BGZF_FIELD = b"BC\x02\x00"
 _BGZF_END = b"BC\x02\x00\x1b\x00\x03\x00" + bytes(8)
@@ -99,6 +99,7 @@ def as_text(content: io.BufferedReader, source: str, newline: str | None = None)
     document = next((kind for start, kind in _DOCUMENTS.items() if head.startswith(start)), None)
     if document or not encoding:
         raise InputError(f"{source}: this is {document or 'binary data'}. Save it as plain text.")
+    encoding = encoding.replace("ascii", "utf-8")  # later lines may hold more than the head
     beginning = io.TextIOWrapper(io.BytesIO(head[:_HEAD_BYTES]), encoding, "replace").read()
     return Text(source, beginning, io.TextIOWrapper(content, encoding, "surrogateescape", newline))
 

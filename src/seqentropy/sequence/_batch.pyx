@@ -1,11 +1,14 @@
 import numpy as np
 
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memchr, memcpy
+
+from seqentropy._vector cimport byte_of, eight_bytes
 
 
 def pack(list texts, const uint8_t[::1] keep):
-    cdef Py_ssize_t i, j, size, count = len(texts), total = 0, kept = 0
+    cdef Py_ssize_t i, size, count = len(texts), total = 0
     cdef size_t[::1] addresses = np.empty(count, np.uintp)
     cdef Py_ssize_t[::1] sizes = np.empty(count, np.intp)
     for i in range(count):
@@ -14,23 +17,47 @@ def pack(list texts, const uint8_t[::1] keep):
         total += size
 
     letters, offsets, seen = np.empty(total + 1, np.uint8), np.zeros(count + 1, np.int64), np.zeros(256, np.uint8)
-    cdef uint8_t[::1] letter_view = letters, seen_view = seen
-    cdef int64_t[::1] ends = offsets[1:]
+    cdef uint8_t[::1] out = letters, seen_view = seen
+    cdef int64_t[::1] ends = offsets
     with nogil:
         for i in range(count):
-            kept += copy_kept(<const uint8_t*>addresses[i], sizes[i], &keep[0], &letter_view[kept], &seen_view[0])
-            ends[i] = kept
-    return letters[:kept], offsets, seen
+            ends[i + 1] = ends[i] + join_lines(<const uint8_t*>addresses[i], sizes[i], &out[ends[i]])
+        note_bytes(&out[0], ends[count], &seen_view[0])
+    if (seen > keep).any():
+        with nogil:
+            squeeze(&out[0], &ends[1], count, &keep[0])
+    return letters[: offsets[count]], offsets, seen
 
 
-cdef inline Py_ssize_t copy_kept(
-    const uint8_t* text, Py_ssize_t size, const uint8_t* keep, uint8_t* out, uint8_t* seen
-) noexcept nogil:
-    cdef Py_ssize_t i, kept = 0
-    cdef uint8_t byte
-    for i in range(size):
-        byte = text[i]
-        seen[byte] = 1
-        out[kept] = byte  # the next byte overwrites it unless it is kept, which saves a branch
-        kept += keep[byte]
+cdef inline Py_ssize_t join_lines(const uint8_t* text, Py_ssize_t size, uint8_t* out) noexcept nogil:
+    cdef Py_ssize_t line, kept = 0
+    cdef const uint8_t* line_break
+    while size > 0:
+        line_break = <const uint8_t*>memchr(text, c"\n", size)
+        line = line_break - text if line_break else size
+        memcpy(out + kept, text, line)
+        text, size, kept = text + line + 1, size - line - 1, kept + line
     return kept
+
+
+cdef inline void note_bytes(const uint8_t* text, Py_ssize_t size, uint8_t* seen) noexcept nogil:
+    cdef Py_ssize_t i
+    cdef uint64_t eight
+    cdef int lane
+    for i in range(size // 8):
+        eight = eight_bytes(text + 8 * i)
+        for lane in range(8):
+            seen[byte_of(eight, lane)] = 1
+    for i in range(size - size % 8, size):
+        seen[text[i]] = 1
+
+
+cdef void squeeze(uint8_t* letters, int64_t* ends, Py_ssize_t count, const uint8_t* keep) noexcept nogil:
+    cdef Py_ssize_t record, i = 0, kept = 0
+    for record in range(count):
+        while i < ends[record]:
+            if keep[letters[i]]:
+                letters[kept] = letters[i]
+                kept += 1
+            i += 1
+        ends[record] = kept

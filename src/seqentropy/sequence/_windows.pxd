@@ -1,12 +1,22 @@
 from libc.stdint cimport int32_t, int64_t
 
+cdef enum:
+    STRETCH = 512
+
 
 cdef struct Window:
     # Σ c log c over the counts c of the words inside, kept as a fixed-point integer so that it
-    # cannot drift, and so does not depend on where the sliding began.
+    # cannot drift, and so does not depend on where the sliding began. Word 0 stands for all that
+    # hold a non-residue, and is counted like any other.
     int64_t total
     int32_t* counts
     const int64_t* rise  # rise[c] is what a count adds in going from c to c + 1
+
+
+cdef struct Stretch:
+    # What a run of consecutive windows held.
+    int64_t totals[STRETCH]
+    int32_t unknown[STRETCH]
 
 
 cdef inline void enter(Window* window, int32_t word) noexcept nogil:
@@ -19,3 +29,45 @@ cdef inline void leave(Window* window, int32_t word) noexcept nogil:
     cdef int32_t count = window.counts[word] - 1
     window.counts[word] = count
     window.total -= window.rise[count]
+
+
+cdef inline void begin(Window* window, const int32_t* words, Py_ssize_t width) noexcept nogil:
+    """Take in all but the last word of the first window."""
+    cdef Py_ssize_t i
+    cdef int32_t word = words[0], following
+    for i in range(1, width):
+        following = words[i]
+        enter(window, word)
+        word = following
+
+
+cdef inline void finish(Window* window, const int32_t* words, Py_ssize_t width) noexcept nogil:
+    """Empty a window that has advanced to `words`."""
+    cdef Py_ssize_t i
+    for i in range(width - 1):
+        window.counts[words[i]] = 0
+    window.total = 0
+
+
+cdef inline void advance(
+    Window* shared, const int32_t* words, Py_ssize_t width, Py_ssize_t windows, Stretch* seen
+) noexcept nogil:
+    """Slide over up to STRETCH windows, the first of which starts at `words`."""
+    cdef Window window = shared[0]
+    cdef int32_t[4] entering, leaving
+    cdef Py_ssize_t i = 0, j
+    while i + 4 <= windows:
+        for j in range(4):  # see _vector.pxd for why these come first
+            entering[j], leaving[j] = words[i + j + width - 1], words[i + j]
+        for j in range(4):
+            step(&window, entering[j], leaving[j], seen, i + j)
+        i += 4
+    for j in range(i, windows):
+        step(&window, words[j + width - 1], words[j], seen, j)
+    shared.total = window.total
+
+
+cdef inline void step(Window* window, int32_t entering, int32_t leaving, Stretch* seen, Py_ssize_t i) noexcept nogil:
+    enter(window, entering)
+    seen.totals[i], seen.unknown[i] = window.total, window.counts[0]
+    leave(window, leaving)

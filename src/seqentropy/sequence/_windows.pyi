@@ -9,7 +9,7 @@ def slide(
     firsts: Ints,
     repeats: Ints,
     widths: Ints,
-    step: int,
+    spacing: int,
     c_log_c: Ints,
     rise: Ints,
     unit: float,
@@ -18,6 +18,6 @@ def slide(
 ) -> None:
     """Fill `counted` and `entropy` for runs of windows over numbered words.
 
-    Run `i` has ``repeats[i]`` windows of ``widths[i]`` words, `step` apart, from ``firsts[i]``.
+    Run `i` has ``repeats[i]`` windows of ``widths[i]`` words, `spacing` apart, from ``firsts[i]``.
     `c_log_c` and its differences `rise` are in fixed point, with `unit` to one unit of entropy.
     """

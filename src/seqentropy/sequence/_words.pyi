@@ -25,3 +25,6 @@ def number_words(letters: Bytes, codes: Bytes, size: int, k: int) -> tuple[NDArr
     A word that holds a non-residue, or runs off the end, gets 0. Also returns the highest number
     that may occur.
     """
+
+def count_densely(letters: Bytes, starts: Ints, lengths: Ints, codes: Bytes, size: int, k: int) -> Ints:
+    """Count the words of each span into a row with a place for every possible word."""

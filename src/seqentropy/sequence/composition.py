@@ -1,6 +1,7 @@
 """The entropy of whole records."""
 
 import functools
+import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -153,7 +154,9 @@ class Composition:
         """Give a row for each span."""
         alphabet = spans.batch.alphabet
         words.require_word_size(self.k, alphabet)
-        if (passes := words.passes_for(spans, self.k)) == 1:
+        if len(spans) == 1 and 8 * alphabet.size**self.k < words.WORDS_AT_ONCE < spans.lengths[0]:
+            tallied = self._tally_together([spans], alphabet)
+        elif (passes := words.passes_for(spans, self.k)) == 1:
             tallied = self._tally(words.word_counts(spans, self.k), len(spans), alphabet)
         else:
             tallied = self._tally_in_passes(spans, passes)
@@ -167,22 +170,30 @@ class Composition:
             else:
                 yield from thread_map(self.measure, parts, self.threads)
 
-    def _pooled(self, stream: Iterable[Spans]) -> SequenceTable:
-        pool, length, alphabets = words.WordPool(), 0, set()
-        count = functools.partial(words.word_counts, k=self.k)
-        for spans in stream:
-            batch = spans.batch
-            alphabets.add(batch.alphabet)
+    def _pooled(self, stream: Iterator[Spans]) -> SequenceTable:
+        first, length = next(stream), 0
+
+        def measured(spans: Spans) -> Spans:
+            nonlocal length
+            if spans.batch.alphabet != first.batch.alphabet:
+                raise InputError("DNA and protein cannot be pooled.")
             length += int(spans.lengths.sum())
+            return spans
+
+        alphabet = first.batch.alphabet
+        tallied = self._tally_together(map(measured, itertools.chain([first], stream)), alphabet)
+        table = self._table(*tallied, texts("*"), np.array([length]), first.batch)
+        return table if len(first.batch) else table.take(slice(0))
+
+    def _tally_together(self, stream: Iterable[Spans], alphabet: Alphabet) -> tuple[Tallies, Floats]:
+        """Tally all spans as one set, with the threads sharing out their pieces."""
+        pool, count = words.WordPool(), functools.partial(words.word_counts, k=self.k)
+        for spans in stream:
             for counts in thread_map(count, words.in_pieces(spans, self.k), self.threads):
                 pool.add(counts)
-        if len(alphabets) > 1:
-            raise InputError("DNA and protein cannot be pooled.")
         distinct, totals = pool.merged()
         together = words.WordCounts(np.zeros(len(totals), np.int64), distinct, totals)
-        tallied = self._tally(together, 1, batch.alphabet)
-        table = self._table(*tallied, texts("*"), np.array([length]), batch)
-        return table if len(batch) else table.take(slice(0))
+        return self._tally(together, 1, alphabet)
 
     def _tally(
         self, counts: words.WordCounts, rows: int, alphabet: Alphabet

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from seqentropy.alphabet import DNA, PROTEIN, Alphabet
 from seqentropy.arrays import Floats, Ints, bundles, cut_runs, denoised, ratio
 from seqentropy.errors import InputError, require_whole
-from seqentropy.sequence._words import count_words
+from seqentropy.measures._bytes import count_bytes
+from seqentropy.sequence._words import count_densely, count_words
 from seqentropy.sequence.regions import Spans
 
 Words = NDArray[np.uint64]
@@ -51,10 +52,17 @@ def word_counts(spans: Spans, k: int, part: int = 0, parts: int = 1) -> WordCoun
     """Count the words of each span, or those that fall to one of several passes."""
     batch = spans.batch
     codes, size = batch.alphabet.codes, batch.alphabet.size
-    words, counts, distinct = count_words(
-        batch.letters, spans.offsets, spans.lengths, codes, size, k, part, parts
-    )
-    return WordCounts(np.repeat(np.arange(len(spans)), distinct), words, counts)
+    layout = batch.letters, spans.offsets, spans.lengths, codes, size, k
+    if k == 1 and len(spans) == 1:
+        counts = np.bincount(codes, count_bytes(batch.letters[spans.offsets[0] :][: spans.lengths[0]]))
+        dense = counts[None, :size].astype(np.int64)
+    elif parts == 1 and size**k * len(spans) <= spans.lengths.sum():
+        dense = count_densely(*layout)
+    else:
+        words, counts, distinct = count_words(*layout, part, parts)
+        return WordCounts(np.repeat(np.arange(len(spans)), distinct), words, counts)
+    span, word = np.nonzero(dense)
+    return WordCounts(span, word.astype(np.uint64), dense[span, word])
 
 
 def in_pieces(spans: Spans, k: int) -> Iterator[Spans]:
