@@ -66,9 +66,8 @@ def main():
     )
     options = parser.parse_args()
     folders, verdicts = {1: options.folder, 10: options.folder / "tenfold"}, []
-    print(
-        "| Job | Seconds | At ten times the size | Growth | MB there | Bound |\n|---|--:|--:|--:|--:|--:|"
-    )
+    print("| Job | Seconds | At ten times the size | Growth | MB there | Bound |")
+    print("|---|--:|--:|--:|--:|--:|")
     for job, bound in JOBS:
         if any(word in job for word in options.words or [""]):
             arguments, runs = arguments_of(f"seqentropy {job}"), []
@@ -80,7 +79,8 @@ def main():
             verdicts.append(growth <= MOST_GROWTH and large.megabytes <= bound)
             times = f"{small.seconds:.3g} | {large.seconds:.3g} | {growth:.1f}"
             print(
-                f"| `{job}` | {times} | {large.megabytes:,.0f} | {bound:,}{' MISSED' * (not verdicts[-1])} |",
+                f"| `{job}` | {times} | {large.megabytes:,.0f} | {bound:,}",
+                "|" if verdicts[-1] else "MISSED |",
                 flush=True,
             )
     for job in [] if options.words else INTERRUPTED:

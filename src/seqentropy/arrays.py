@@ -92,3 +92,11 @@ def pattern_numbers(columns: Iterable[NDArray[Any]]) -> Ints:
             possible = len(distinct)
         numbers, possible = numbers * size + column, possible * size
     return numbers
+
+
+def is_missing(value: object) -> bool:
+    """Recognise `None`, and the missing values of NumPy and pandas, none of which equals itself."""
+    try:
+        return value is None or bool(value != value)
+    except TypeError:  # pandas.NA refuses to say
+        return True

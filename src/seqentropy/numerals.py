@@ -8,7 +8,7 @@ from seqentropy.arrays import Floats, Texts
 from seqentropy.errors import InputError
 
 DECIMAL_MARKS = (".", ",")
-_SPACERS = " '’\xa0\u202f\u2009"
+_SPACERS = " '\u2019\xa0\u202f\u2009"
 
 
 def _style(decimal: str, thousands: str) -> re.Pattern[str]:

@@ -10,9 +10,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from seqentropy.arrays import Bools, Floats, Ints, Texts, texts
+from seqentropy.arrays import Bools, Floats, Ints, Texts, is_missing, texts
 from seqentropy.errors import InputError, listing, located
-from seqentropy.measures.entropy import is_missing
 from seqentropy.numerals import is_number, parse_numbers, written
 
 MISSING_MARKS = ("NA", "NaN", "nan", "NAN", "?")

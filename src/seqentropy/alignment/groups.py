@@ -7,9 +7,8 @@ import numpy as np
 
 from seqentropy.alignment.reference import name_of
 from seqentropy.alignment.rows import Alignment
-from seqentropy.arrays import Ints
+from seqentropy.arrays import Ints, is_missing
 from seqentropy.errors import InputError, listing, located, warn
-from seqentropy.measures.entropy import is_missing
 
 GroupsLike = Iterable[Any]
 """A mapping from id to group, or a group for each row in order."""

@@ -136,7 +136,7 @@ def _require_few(columns: int) -> None:
 
 def _mutual_information(codes: Bytes, weights: Ints, totals: Ints, threads: int | None) -> Floats:
     """Return the symmetric matrix, in nats, with NaN on its diagonal."""
-    width, counts = len(totals), np.arange(min(len(codes), 1 << 16) + 1)
+    width, counts = len(totals), np.arange(min(len(codes), 1 << 16) + 1, dtype=np.float64)
     c_log_c = counts * np.log(np.maximum(counts, 1))
     measure = functools.partial(information_with_later, codes, weights, totals, c_log_c)
     matrix = np.full((width, width), np.nan)

@@ -197,7 +197,7 @@ class Profiler:
             costs = self.background.cost(words, alphabet) if self.background else None
 
         def by_row(by_group: Ints) -> Ints:
-            return by_group[np.ix_(present, columns)].swapaxes(0, 1).reshape(-1, size + 2)
+            return np.reshape(by_group[np.ix_(present, columns)].swapaxes(0, 1), (-1, size + 2))
 
         plain, weighted = by_row(counts.plain), by_row(counts.weighted)
         column, residues = np.repeat(columns, len(present)), weighted[:, :size]
@@ -232,7 +232,7 @@ class Profiler:
             jsd=None if census.jsd is None else census.jsd[column],
             group=group,
             divergence=divergence,
-            weighted=residues * worth,
+            weighted=residues.astype(np.float64) * worth,
             alphabet=alphabet,
             rna=first.rna,
             base=self.base,

@@ -112,14 +112,17 @@ def require_stackable(first: Alignment, piece: Alignment) -> None:
 
 def as_pieces(alignment: Any, alphabet: str = "auto") -> Iterator[Alignment]:
     """Take any kind of alignment as at least one piece, each with at least one row."""
-    if is_sequence(alignment) or not isinstance(alignment, Iterable | Alignment):
+    has_rows = isinstance(alignment, Iterable | Alignment) or hasattr(alignment, "coordinates")
+    if is_sequence(alignment) or not has_rows:
         raise InputError(
             f"An alignment is a list of sequences or a Biopython alignment, not a "
             f"{type(alignment).__name__}. To measure a file, pass it to read_alignment first."
         )
     if isinstance(alignment, RecordStream):
         return pieces_of(as_batches(alignment, alphabet), "alignment")
-    rows = iter([alignment]) if isinstance(alignment, Alignment) else _rows(alignment)
+    rows: Iterator[Any] = (
+        iter([alignment]) if isinstance(alignment, Alignment) else _rows(alignment)
+    )
     first = list(itertools.islice(rows, 1))
     rows = itertools.chain(first, rows)
     if not (first and isinstance(first[0], Alignment)):
@@ -130,7 +133,7 @@ def as_pieces(alignment: Any, alphabet: str = "auto") -> Iterator[Alignment]:
 
 def _rows(alignment: Any) -> Iterator[Any]:
     if not hasattr(alignment, "coordinates"):
-        return iter(alignment)
+        return (row for row in alignment)
     # Bio.Align.Alignment keeps its records without their gaps.
     from Bio.Seq import Seq
     from Bio.SeqRecord import SeqRecord

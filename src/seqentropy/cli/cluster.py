@@ -1,4 +1,4 @@
-"""Running a job for each file, here or on a Dask cluster, with the same results in the same order."""
+"""Running a job for each file, here or on a Dask cluster, with the same results either way."""
 
 import functools
 import itertools
@@ -107,11 +107,11 @@ def _connected(address: str) -> Iterator[Executor]:
             yield client.get_executor(pure=False)
         except (
             distributed.KilledWorker,
-            distributed.comm.CommClosedError,
+            distributed.comm.core.CommClosedError,
             CancelledError,
             ImportError,
         ) as error:
             raise InputError(
-                f"The cluster at {address} could not finish ({type(error).__name__}). Check that it is "
-                "still up, and that its workers have seqentropy and enough memory."
+                f"The cluster at {address} could not finish ({type(error).__name__}). "
+                "Check that it is up, and that its workers have seqentropy and enough memory."
             ) from None

@@ -4,7 +4,7 @@ from seqentropy import plot as figures
 from seqentropy.alignment.codons import codon_entropy
 from seqentropy.cli import options
 from seqentropy.cli.inputs import groups_of, rows_read
-from seqentropy.cli.run import Run, subcommand
+from seqentropy.cli.run import Run, Summary, subcommand
 from seqentropy.errors import plural
 from seqentropy.io.alignments import stream_alignment
 from seqentropy.io.genes import read_genes
@@ -37,7 +37,7 @@ def command(
     output_format: str | None,
     plot: str | None,
     **settings: Any,
-) -> str:
+) -> Summary:
     """Measure the entropy of amino acids and of triplets, gene by gene.
 
     A row named as the annotated sequence is the default reference. Without --genes, the alignment
@@ -52,4 +52,8 @@ def command(
     run.table([codons.to_dict()], output, output_format)
     if plot:
         run.figure(figures.genome(codons), plot)
-    return f"{rows_read(codons, 'DNA')}; {plural(len(codons.genes), 'gene')}; entropy in {unit_name(codons.base)}"
+    return (
+        rows_read(codons, "DNA"),
+        plural(len(codons.genes), "gene"),
+        f"entropy in {unit_name(codons.base)}",
+    )

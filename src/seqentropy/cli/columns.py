@@ -10,7 +10,7 @@ from seqentropy.alignment.scan import Reading
 from seqentropy.cli import options
 from seqentropy.cli.cluster import for_each_file
 from seqentropy.cli.inputs import background_of, groups_of, rows_read
-from seqentropy.cli.run import Run, format_for, subcommand
+from seqentropy.cli.run import Run, Summary, format_for, subcommand
 from seqentropy.errors import InputError, OptionError
 from seqentropy.io.alignments import stream_alignment, stream_alignments
 from seqentropy.io.genes import read_genes
@@ -50,7 +50,9 @@ _MOST_DRAWN = 12
 @options.threads
 @options.scheduler
 @options.dialect
-def command(run: Run, files: tuple[str, ...], output: str, plot: str | None, **given: Any) -> str:
+def command(
+    run: Run, files: tuple[str, ...], output: str, plot: str | None, **given: Any
+) -> Summary:
     """Measure the entropy and conservation of each column of an alignment.
 
     Only residues are counted: N, X and gaps neither vary nor conserve. Conservation runs from 0
@@ -95,7 +97,7 @@ def command(run: Run, files: tuple[str, ...], output: str, plot: str | None, **g
         run.figure(figure, plot)
     molecules = " and ".join(dict.fromkeys(profile.alphabet.molecule for profile in kept))
     read = rows_read(kept[0], molecules) if count == 1 else f"{count:,} {molecules} alignments"
-    return f"{read}; entropy in {unit_name(profiler.base)}"
+    return read, f"entropy in {unit_name(profiler.base)}"
 
 
 def _separate(

@@ -4,7 +4,7 @@ from seqentropy import plot as figures
 from seqentropy.alignment.pairs import covariation
 from seqentropy.cli import options
 from seqentropy.cli.inputs import rows_read
-from seqentropy.cli.run import Run, subcommand
+from seqentropy.cli.run import Run, Summary, subcommand
 from seqentropy.io.alignments import stream_alignment
 from seqentropy.measures.units import unit_name
 
@@ -33,7 +33,7 @@ def command(
     output_format: str | None,
     plot: str | None,
     **settings: Any,
-) -> str:
+) -> Summary:
     """Measure the mutual information of each pair of columns, best first.
 
     mi_apc has the average product correction. The gap is a symbol, and a row that is missing
@@ -43,4 +43,8 @@ def command(
     run.table([pairs.to_dict()], output, output_format)
     if plot:
         run.figure(figures.covariation(pairs), plot)
-    return f"{rows_read(pairs, pairs.molecule)}; {len(pairs.grid.column):,} paired; information in {unit_name(pairs.base)}"
+    return (
+        rows_read(pairs, pairs.molecule),
+        f"{len(pairs.grid.column):,} paired",
+        f"information in {unit_name(pairs.base)}",
+    )

@@ -1,7 +1,7 @@
 from typing import Any
 
 from seqentropy.cli import options
-from seqentropy.cli.run import Run, subcommand
+from seqentropy.cli.run import Run, Summary, subcommand
 from seqentropy.errors import plural
 from seqentropy.gain.bins import discretize_table
 from seqentropy.io.tables import read_table
@@ -22,7 +22,7 @@ def command(
     output: str,
     output_format: str | None,
     **settings: Any,
-) -> str:
+) -> Summary:
     """Replace a table's numbers by bins, cut by Fayyad and Irani's rule.
 
     A cut is kept only if it tells enough about the target to pay for itself. The target, text
@@ -36,4 +36,8 @@ def command(
         output_format,
         in_full=["cut"] if cuts else [],
     )
-    return f"{plural(table.rows, 'row')}; {plural(len(found), 'cut')} in {plural(len(found.numeric), 'numeric column')}"
+    return (
+        plural(table.rows, "row"),
+        plural(len(found.numeric), "numeric column"),
+        plural(len(found), "cut"),
+    )

@@ -6,7 +6,7 @@ import click
 from seqentropy import plot as figures
 from seqentropy.arrays import Bytes
 from seqentropy.cli import options
-from seqentropy.cli.run import InputFile, Run, subcommand
+from seqentropy.cli.run import InputFile, Run, Summary, subcommand
 from seqentropy.complexity.outcome import Outcome
 from seqentropy.complexity.reads import Chunk, deinterleaved, paired
 from seqentropy.complexity.scores import PAIR_RULES, SCORE_METHODS, Sieve, Verdict
@@ -20,7 +20,8 @@ from seqentropy.results import Columns
 
 
 @subcommand(
-    "reads.fq.gz -o clean.fq.gz --plot scores.png\nR1.fq.gz R2.fq.gz -o clean_R1.fq.gz -O clean_R2.fq.gz"
+    "reads.fq.gz -o clean.fq.gz --plot scores.png",
+    "R1.fq.gz R2.fq.gz -o clean_R1.fq.gz -O clean_R2.fq.gz",
 )
 @click.argument("reads", type=InputFile(), default="-")
 @click.argument("mates", type=InputFile(), required=False)
@@ -54,7 +55,7 @@ from seqentropy.results import Columns
 @options.threads
 def command(
     run: Run, reads: str, mates: str | None, plot: str | None, report: str | None, **given: Any
-) -> str:
+) -> Summary:
     """Drop the reads, or pairs, of low complexity.
 
     The default score is the mean normalized entropy of a read's windows. It equals BBDuk's on
@@ -94,7 +95,9 @@ def command(
     dropped = "".join(
         f", {fate.lower()} {count:,}" for fate, count in list(outcome.fates.items())[1:] if count
     )
-    return f"{plural(total, 'DNA read')}; kept {outcome.kept:,} ({outcome.kept / max(total, 1):.2%}){dropped}"
+    return plural(
+        total, "DNA read"
+    ), f"kept {outcome.kept:,} ({outcome.kept / max(total, 1):.2%}){dropped}"
 
 
 def _chunks(reads: str, mates: str | None, given: dict[str, Any]) -> Iterator[Chunk]:

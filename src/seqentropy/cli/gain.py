@@ -3,14 +3,15 @@ from typing import Any
 from seqentropy import plot as figures
 from seqentropy.cli import options
 from seqentropy.cli.inputs import labelled_data
-from seqentropy.cli.run import Run, subcommand
+from seqentropy.cli.run import Run, Summary, subcommand
 from seqentropy.errors import OptionError, listing, plural
 from seqentropy.gain.ranking import attribute_gains, select_attributes
 from seqentropy.measures.units import Base, unit_name
 
 
 @subcommand(
-    "patients.csv --target outcome\ngenomes.fa --groups hosts.tsv --permutations 999 --plot sites.png"
+    "patients.csv --target outcome",
+    "genomes.fa --groups hosts.tsv --permutations 999 --plot sites.png",
 )
 @options.file
 @options.target
@@ -40,7 +41,7 @@ def command(
     output_format: str | None,
     plot: str | None,
     **source: Any,
-) -> str:
+) -> Summary:
     """Rank a table's columns, or an alignment's sites, by their information gain.
 
     FILE is a table with --target, or an alignment with --groups. Gains are computed on the known
@@ -56,4 +57,8 @@ def command(
     run.table([gains.to_dict()], output, output_format, in_full=["threshold"])
     if plot:
         run.figure(figures.gains(gains), plot)
-    return f"{plural(gains.rows, 'row')} in the classes {listing(gains.classes, 5)}; gain in {unit_name(base)}"
+    return (
+        plural(gains.rows, "row"),
+        f"classes {listing(gains.classes, 5)}",
+        f"gain in {unit_name(base)}",
+    )

@@ -45,7 +45,7 @@ def groups_of(
 def labelled_data(
     file: str, input_format: str, dialect: dict[str, Any], source: dict[str, Any]
 ) -> Table | Iterator[Alignment]:
-    """Read a table or, if `source` names a file of groups, an alignment. Put the groups in its place."""
+    """Read a table, or an alignment if `source` names groups, which are then read into it."""
     from seqentropy.io.tables import read_table
 
     if source["groups"] is None:
@@ -78,5 +78,6 @@ def rows_read(result: Any, molecule: str) -> str:
     """Describe the alignment behind a result."""
     worth = "" if result.effective_rows is None else f" ({result.effective_rows:,.1f} effective)"
     reference = result.numbering.reference
-    size = f"{plural(result.rows, f'{molecule} sequence')}{worth}, {plural(result.numbering.width, 'column')}"
+    rows = plural(result.rows, f"{molecule} sequence")
+    size = f"{rows}{worth}, {plural(result.numbering.width, 'column')}"
     return size + (f", numbered by {reference}" if reference else "")

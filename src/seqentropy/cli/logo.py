@@ -6,7 +6,7 @@ from seqentropy import plot as figures
 from seqentropy.alignment.profile import column_entropy
 from seqentropy.cli import options
 from seqentropy.cli.inputs import rows_read
-from seqentropy.cli.run import OutputFile, Run, subcommand
+from seqentropy.cli.run import OutputFile, Run, Summary, subcommand
 from seqentropy.errors import blaming
 from seqentropy.io.alignments import stream_alignment
 from seqentropy.io.streams import source_name
@@ -39,7 +39,7 @@ def command(
     scheme: str,
     input_format: str,
     **settings: Any,
-) -> str:
+) -> Summary:
     """Draw a sequence logo.
 
     A stack is as high as its column's information, and as wide as its share of residues.
@@ -47,6 +47,6 @@ def command(
     profile = column_entropy(stream_alignment(file, settings["alphabet"], input_format), **settings)
     with blaming(source_name(file)):
         run.figure(figures.logo(profile, correction=not no_correction, scheme=scheme), output)
-    return (
-        f"{rows_read(profile, profile.alphabet.molecule)}; information in {unit_name(profile.base)}"
-    )
+    return rows_read(
+        profile, profile.alphabet.molecule
+    ), f"information in {unit_name(profile.base)}"

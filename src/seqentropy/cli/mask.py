@@ -3,7 +3,7 @@ from typing import Any, BinaryIO
 
 from seqentropy.cli import options
 from seqentropy.cli.inputs import Tally
-from seqentropy.cli.run import Run, format_for, subcommand
+from seqentropy.cli.run import Run, Summary, format_for, subcommand
 from seqentropy.complexity.masks import Masker, apply_mask, warn_of_lower_case
 from seqentropy.complexity.methods import METHODS
 from seqentropy.errors import OptionError, plural
@@ -14,7 +14,7 @@ from seqentropy.io.writer import write_table
 from seqentropy.sequence.regions import Spans
 
 
-@subcommand("genome.fa -o masked.fa\nproteins.faa -o low_complexity.bed")
+@subcommand("genome.fa -o masked.fa", "proteins.faa -o low_complexity.bed")
 @options.file
 @options.choice("--method", of=METHODS, help="[default: dust for DNA, seg for protein]")
 @options.integer("-w", "--window", help="[default: dust 64, seg 12, entropy 80]")
@@ -36,7 +36,7 @@ def command(
     output: str,
     output_format: str | None,
     **settings: Any,
-) -> str:
+) -> Summary:
     """Mask the regions of low complexity, or list them as BED.
 
     FASTQ is written back as FASTQ, and anything else as FASTA. Other letters, headers and
@@ -65,7 +65,11 @@ def command(
         else:
             _write_masked(found(), hard, line_width(text.head), run.outputs[output])
     share = masked / max(tally.letters, 1)
-    return f"{tally}; {' and '.join(methods)} masks {masked:,} ({share:.2%}) in {plural(regions, 'region')}"
+    return (
+        tally,
+        f"{' and '.join(methods)} masks {masked:,} ({share:.2%})",
+        plural(regions, "region"),
+    )
 
 
 def _write_masked(found: Iterable[Spans], hard: bool, width: int, stream: BinaryIO) -> None:

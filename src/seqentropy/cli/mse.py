@@ -11,7 +11,7 @@ from seqentropy import plot as figures
 from seqentropy.arrays import texts
 from seqentropy.cli import options
 from seqentropy.cli.cluster import for_each_file
-from seqentropy.cli.run import Run, subcommand
+from seqentropy.cli.run import Run, Summary, subcommand
 from seqentropy.errors import OptionError
 from seqentropy.io.series import SERIES_FORMATS, series_in
 from seqentropy.io.streams import StrPath
@@ -24,7 +24,7 @@ from seqentropy.series.samples import MAPPINGS
 
 
 @subcommand(
-    "rr.txt --plot mse.png\nsubjects/*.csv --column RR --max-points 5000 --summary index.csv"
+    "rr.txt --plot mse.png", "subjects/*.csv --column RR --max-points 5000 --summary index.csv"
 )
 @options.files
 @click.option(
@@ -68,7 +68,7 @@ from seqentropy.series.samples import MAPPINGS
 @options.dialect
 def command(
     run: Run, files: tuple[str, ...], summary: str | None, plot: str | None, **given: Any
-) -> str:
+) -> Summary:
     """Measure the entropy of time series, or of sequences, at many scales.
 
     The defaults are PhysioNet's, in nats. An inf or NA comes with a warning that says why.
@@ -105,7 +105,10 @@ def command(
     lengths = " to ".join(
         f"{x:,}" for x in sorted({min(x.length for x in curves), max(x.length for x in curves)})
     )
-    return f"{len(curves):,} series of {lengths} points; {multiscale.measure} entropy in {unit_name(multiscale.base)}"
+    return (
+        f"{len(curves):,} series of {lengths} points",
+        f"{multiscale.measure} entropy in {unit_name(multiscale.base)}",
+    )
 
 
 def _curves(multiscale: Multiscale, reading: tuple[Any, ...], file: StrPath) -> Iterator[Curve]:

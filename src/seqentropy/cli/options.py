@@ -2,24 +2,29 @@
 
 import functools
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import click
 
 from seqentropy.alphabet import ALPHABETS
-from seqentropy.cli.run import InputFile, OutputFile
+from seqentropy.cli.run import InputFile, OutputFile, Summary
 from seqentropy.io.formats import ALIGNMENT_FORMATS, SEQUENCE_FORMATS
 from seqentropy.io.writer import TABLE_FORMATS
 from seqentropy.measures.estimators import ESTIMATORS
 from seqentropy.parallel import MAX_THREADS
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Decorator = Callable[[Function], Function]
-
-option = functools.partial(click.option, show_default=True)
 
 
-def choice(*names: str, of: Iterable[str], help: str, default: str | None = None) -> Any:
+class Decorator(Protocol):
+    def __call__(self, function: Function, /) -> Function: ...
+
+
+def option(*names: str, **settings: Any) -> Decorator:
+    return click.option(*names, show_default=True, **settings)
+
+
+def choice(*names: str, of: Iterable[str], help: str, default: str | None = None) -> Decorator:
     """Declare a choice. A long list goes in the help, where it wraps."""
     values = list(of)
     is_long = len("|".join(values)) > 24
@@ -30,33 +35,33 @@ def choice(*names: str, of: Iterable[str], help: str, default: str | None = None
     )
 
 
-def flag(name: str, help: str) -> Any:
+def flag(name: str, help: str) -> Decorator:
     return click.option(name, is_flag=True, help=help)
 
 
-def integer(*names: str, help: str, default: int | None = None) -> Any:
+def integer(*names: str, help: str, default: int | None = None) -> Decorator:
     return option(*names, type=int, default=default, metavar="N", help=help)
 
 
-def number(*names: str, help: str, default: float | None = None) -> Any:
+def number(*names: str, help: str, default: float | None = None) -> Decorator:
     return option(*names, type=float, default=default, metavar="X", help=help)
 
 
-def reads(*names: str, help: str) -> Any:
+def reads(*names: str, help: str) -> Decorator:
     return click.option(*names, type=InputFile(), metavar="FILE", help=help)
 
 
-def writes(*names: str, help: str) -> Any:
+def writes(*names: str, help: str) -> Decorator:
     return click.option(*names, type=OutputFile(), metavar="FILE", help=help)
 
 
-def together(*decorators: Any) -> Any:
+def together(*decorators: Decorator) -> Decorator:
     return lambda function: functools.reduce(
         lambda inner, outer: outer(inner), reversed(decorators), function
     )
 
 
-def output_as(*formats: str) -> Any:
+def output_as(*formats: str) -> Decorator:
     return together(
         output,
         choice(
@@ -65,7 +70,7 @@ def output_as(*formats: str) -> Any:
     )
 
 
-def input_as(formats: Iterable[str]) -> Any:
+def input_as(formats: Iterable[str]) -> Decorator:
     return together(
         alphabet,
         choice(
@@ -74,13 +79,13 @@ def input_as(formats: Iterable[str]) -> Any:
     )
 
 
-def base_of(default: str) -> Any:
+def base_of(default: str) -> Decorator:
     return option(
         "--base", default=default, metavar="e|N", help="Of the logarithm: 2 is bits, e is nats."
     )
 
 
-def plot_of(what: str) -> Any:
+def plot_of(what: str) -> Decorator:
     return click.option(
         "--plot",
         type=OutputFile(figure=True),
@@ -89,11 +94,11 @@ def plot_of(what: str) -> Any:
     )
 
 
-file = click.argument("file", type=InputFile(), default="-")
-files = click.argument(
+file: Decorator = click.argument("file", type=InputFile(), default="-")
+files: Decorator = click.argument(
     "files", type=InputFile(), nargs=-1, callback=lambda _, __, given: given or ("-",)
 )
-output = click.option(
+output: Decorator = click.option(
     "-o",
     "--output",
     type=OutputFile(),
@@ -103,20 +108,18 @@ output = click.option(
 )
 table_output = output_as(*TABLE_FORMATS)
 base = base_of("2")
-threads = click.option(
+threads = option(
     "--threads",
     type=click.IntRange(1, MAX_THREADS),
     metavar="N",
     help="By default the CPUs granted, at most 4.",
 )
-scheduler = click.option(
-    "--scheduler", metavar="ADDRESS", help="Spread the files over a Dask cluster."
-)
+scheduler = option("--scheduler", metavar="ADDRESS", help="Spread the files over a Dask cluster.")
 
 alphabet = choice("--alphabet", of=ALPHABETS, default="auto", help="RNA counts as dna.")
 sequence_input = input_as(SEQUENCE_FORMATS)
 k = integer("-k", default=1, help="Count overlapping words of so many letters.")
-region = click.option(
+region = option(
     "--region",
     type=InputFile(or_text=True),
     multiple=True,
@@ -129,7 +132,7 @@ estimator = choice(
     default="plugin",
     help="All but the first correct for small samples",
 )
-background = click.option(
+background = option(
     "--background",
     type=InputFile(or_text=True),
     metavar="uniform|blosum62|FILE",
@@ -166,7 +169,7 @@ scheme = choice(
 groups = reads("--groups", help="A table with the rows' ids in its first column, and their groups.")
 genes = reads("--genes", help="GFF3 or GenBank, in the reference's positions.")
 
-target = click.option("--target", metavar="COLUMN", help="The column of labels or groups.")
+target = option("--target", metavar="COLUMN", help="The column of labels or groups.")
 attributes = together(
     click.option(
         "--nominal",
@@ -178,7 +181,7 @@ attributes = together(
 )
 
 
-def dialect(function: Function) -> Any:
+def dialect(function: Callable[..., Summary]) -> Callable[..., Summary]:
     """Declare the options of `read_table`, and pass them on as one dictionary, `dialect`."""
 
     @together(

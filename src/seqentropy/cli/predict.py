@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from seqentropy.cli import options
-from seqentropy.cli.run import InputFile, Run, subcommand
+from seqentropy.cli.run import InputFile, Run, Summary, subcommand
 from seqentropy.errors import plural
 from seqentropy.io.alignments import stream_alignment
 from seqentropy.io.formats import ALIGNMENT_FORMATS
@@ -26,7 +26,7 @@ def command(
     dialect: dict[str, Any],
     output: str,
     output_format: str | None,
-) -> str:
+) -> Summary:
     """Apply a saved tree to a table or an alignment.
 
     An alignment must hold the tree's reference row or, if it had none, be as wide as in training.
@@ -39,4 +39,4 @@ def command(
     )
     predictions = tree.predict(data)
     run.table([predictions.to_dict()], output, output_format)
-    return f"'{tree.target}' for {plural(len(predictions), 'row')}"
+    return plural(len(predictions), "row"), f"predicted '{tree.target}'"

@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -20,8 +20,8 @@ from seqentropy.io.streams import suffix_of
 from seqentropy.io.writer import TABLE_SUFFIXES, encoded, write_table
 from seqentropy.results import Columns
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+Summary = tuple[object, ...]
+"""What a command read and how it measured, as the parts of one line."""
 
 FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
 _OVER_THE_BAR = "\r\x1b[K"
@@ -70,7 +70,7 @@ class Run:
     def text(self, text: str, path: str) -> None:
         self.outputs[path].write(encoded(text))
 
-    def figure(self, figure: "Figure", path: str) -> None:
+    def figure(self, figure: Any, path: str) -> None:
         figure.savefig(picture := io.BytesIO(), format=PurePath(path).suffix[1:].lower())
         self.outputs[path].write(picture.getvalue())
 
@@ -82,14 +82,12 @@ def format_for(
     return stated or {**TABLE_SUFFIXES, **(own or {})}.get(suffix_of(path), default)
 
 
-def subcommand(example: str) -> Callable[[Callable[..., str]], click.Command]:
+def subcommand(*examples: str) -> Callable[[Callable[..., Summary]], click.Command]:
     """Make a command of a function that takes a `Run` and its options, and returns its summary."""
 
-    def decorate(work: Callable[..., str]) -> click.Command:
+    def decorate(work: Callable[..., Summary]) -> click.Command:
         name = work.__module__.rpartition(".")[2]
-        epilog = "\b\nExample:\n" + "\n".join(
-            f"  seqentropy {name} {x}" for x in example.splitlines()
-        )
+        epilog = "\b\nExample:\n" + "\n".join(f"  seqentropy {name} {x}" for x in examples)
         command = click.command(name, epilog=epilog)(work)
         command.params.append(
             click.Option(["-q", "--quiet"], is_flag=True, help="Keep only warnings and errors.")
@@ -100,7 +98,7 @@ def subcommand(example: str) -> Callable[[Callable[..., str]], click.Command]:
     return decorate
 
 
-def _run(command: click.Command, work: Callable[..., str], quiet: bool, **options: Any) -> None:
+def _run(command: click.Command, work: Callable[..., Summary], quiet: bool, **options: Any) -> None:
     try:
         inputs, paths = _files(command, options)
         with _reporting(quiet), Outputs(paths, inputs) as outputs:
@@ -120,7 +118,7 @@ def _run(command: click.Command, work: Callable[..., str], quiet: bool, **option
     except MemoryError:
         raise click.ClickException("There is not enough memory for this input.") from None
     if not quiet:
-        click.echo(f"{command.name}: {summary}", err=True)
+        click.echo(f"{command.name}: {'; '.join(map(str, summary))}", err=True)
 
 
 def _files(command: click.Command, options: dict[str, Any]) -> tuple[list[str], list[str]]:

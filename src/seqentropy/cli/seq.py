@@ -6,7 +6,7 @@ from seqentropy import plot as figures
 from seqentropy.cli import options
 from seqentropy.cli.cluster import for_each_file
 from seqentropy.cli.inputs import Tally, background_of, regions_of
-from seqentropy.cli.run import Run, subcommand
+from seqentropy.cli.run import Run, Summary, subcommand
 from seqentropy.io.sequences import read_batches
 from seqentropy.io.streams import StrPath, source_name
 from seqentropy.measures.units import unit_name
@@ -16,7 +16,7 @@ from seqentropy.sequence.overviews import Distribution
 from seqentropy.sequence.regions import Regions
 
 
-@subcommand("genome.fa.gz -k 2\nproteins.faa --background blosum62 --plot entropy.png")
+@subcommand("genome.fa.gz -k 2", "proteins.faa --background blosum62 --plot entropy.png")
 @options.files
 @options.k
 @options.region
@@ -29,7 +29,7 @@ from seqentropy.sequence.regions import Regions
 @options.plot_of("the distribution over records")
 @options.threads
 @options.scheduler
-def command(run: Run, files: tuple[str, ...], plot: str | None, **given: Any) -> str:
+def command(run: Run, files: tuple[str, ...], plot: str | None, **given: Any) -> Summary:
     """Measure the entropy of each record.
 
     Case is ignored, U is T, and words that hold N, a gap or any other non-residue are skipped.
@@ -56,7 +56,7 @@ def command(run: Run, files: tuple[str, ...], plot: str | None, **given: Any) ->
     run.table(blocks(), given["output"], given["output_format"])
     if plot:
         run.figure(figures.distribution(distribution), plot)
-    return f"{total}; entropy in {unit_name(composition.base)}"
+    return total, f"entropy in {unit_name(composition.base)}"
 
 
 class _Ending(NamedTuple):

@@ -6,7 +6,7 @@ from seqentropy.alignment.chains import structure_scores
 from seqentropy.alignment.profile import SCORES, column_entropy
 from seqentropy.cli import options
 from seqentropy.cli.inputs import rows_read
-from seqentropy.cli.run import InputFile, Run, subcommand
+from seqentropy.cli.run import InputFile, Run, Summary, subcommand
 from seqentropy.errors import blaming
 from seqentropy.io.alignments import read_alignment
 from seqentropy.io.models import MODEL_FORMATS, MODEL_SUFFIXES, read_model
@@ -35,7 +35,7 @@ def command(
     output: str,
     output_format: str | None,
     **settings: Any,
-) -> str:
+) -> Summary:
     """Put an alignment's scores on a PDB or mmCIF model, as B-factors or ChimeraX attributes.
 
     Each chain is matched by its sequence, never by its numbers, to the reference or else to the
@@ -51,6 +51,4 @@ def command(
         f"{x.chain} to {x.row} ({x.identity:.0%} of {x.aligned:,})" for x in scores.matches
     )
     unit = f" in {unit_name(profile.base)}" if score in ("entropy", "information") else ""
-    return (
-        f"{rows_read(profile, profile.alphabet.molecule)}; {score}{unit}; chains matched: {chains}"
-    )
+    return rows_read(profile, profile.alphabet.molecule), score + unit, f"chains matched: {chains}"

@@ -1,7 +1,7 @@
 from typing import Any
 
 from seqentropy.cli import options
-from seqentropy.cli.run import Run, subcommand
+from seqentropy.cli.run import Run, Summary, subcommand
 from seqentropy.errors import plural
 from seqentropy.gain.summaries import table_entropy
 from seqentropy.io.tables import read_table
@@ -21,11 +21,15 @@ def command(
     output: str,
     output_format: str | None,
     **settings: Any,
-) -> str:
+) -> Summary:
     """Measure the entropy and Gini impurity of each column of a table.
 
     A column of numbers also gets its differential entropy, which depends on their unit.
     """
     table = read_table(file, **dialect)
     run.table([table_entropy(table, **settings).to_dict()], output, output_format)
-    return f"{plural(table.rows, 'row')}, {plural(len(table), 'column')}; entropy in {unit_name(settings['base'])}"
+    return (
+        plural(table.rows, "row"),
+        plural(len(table), "column"),
+        f"entropy in {unit_name(settings['base'])}",
+    )

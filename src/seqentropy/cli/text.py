@@ -6,7 +6,7 @@ import click
 
 from seqentropy.arrays import texts
 from seqentropy.cli import options
-from seqentropy.cli.run import InputFile, Run, subcommand
+from seqentropy.cli.run import InputFile, Run, Summary, subcommand
 from seqentropy.errors import InputError, OptionError, plural
 from seqentropy.gain.summaries import TextEntropy, text_entropy
 from seqentropy.io.streams import as_text, open_raw, source_name
@@ -22,7 +22,7 @@ def _or_stdin(
     return files or (("-",) if context.params.get("string") is None else ())
 
 
-@subcommand("--string 1223334444 --shannon\nreport.txt archive.zip")
+@subcommand("--string 1223334444 --shannon", "report.txt archive.zip")
 @click.argument("files", type=InputFile(), nargs=-1, callback=_or_stdin)
 @click.option("--string", metavar="TEXT", is_eager=True, help="Measure this, not a file.")
 @options.flag("--characters", "Count characters, not bytes.")
@@ -32,7 +32,7 @@ def _or_stdin(
 @options.table_output
 def command(
     run: Run, files: tuple[str, ...], string: str | None, characters: bool, base: Base, **given: Any
-) -> str:
+) -> Summary:
     """Measure the entropy of any text or file.
 
     Bytes are counted as they are stored, line ends included, and nothing is decompressed.
@@ -58,7 +58,9 @@ def command(
         write_table([{"value": alone}], run.outputs[given["output"]], header=False, threads=1)
     else:
         run.table([table.to_dict()], given["output"], given["output_format"])
-    return f"{plural(int(table.length.sum()), 'character' if characters else 'byte')}; entropy in {unit_name(base)}"
+    return plural(
+        int(table.length.sum()), "character" if characters else "byte"
+    ), f"entropy in {unit_name(base)}"
 
 
 def _of_file(file: str, characters: bool, base: Base) -> TextEntropy:

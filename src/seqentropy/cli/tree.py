@@ -3,7 +3,7 @@ from typing import Any
 from seqentropy import plot as figures
 from seqentropy.cli import options
 from seqentropy.cli.inputs import labelled_data
-from seqentropy.cli.run import Run, subcommand
+from seqentropy.cli.run import Run, Summary, subcommand
 from seqentropy.errors import OptionError, listing, plural
 from seqentropy.gain.growing import ALGORITHMS, CRITERIA, Learning
 from seqentropy.gain.ranking import labelled_rows
@@ -12,7 +12,8 @@ from seqentropy.io.trees import tree_json
 
 
 @subcommand(
-    "patients.csv --target outcome --save model.json --plot tree.png\ngenomes.fa --groups hosts.tsv --folds 10"
+    "patients.csv --target outcome --save model.json --plot tree.png",
+    "genomes.fa --groups hosts.tsv --folds 10",
 )
 @options.file
 @options.target
@@ -48,7 +49,7 @@ def command(
     save: str | None,
     plot: str | None,
     **source: Any,
-) -> str:
+) -> Summary:
     """Learn a decision tree, by C4.5 or ID3.
 
     FILE is a table with --target, or an alignment with --groups. A leaf gives its class, its
@@ -71,4 +72,4 @@ def command(
     if plot:
         run.figure(figures.tree(tree), plot)
     size = "one leaf" if tree.leaves == 1 else f"{tree.leaves:,} leaves"
-    return f"{plural(len(dataset), 'row')} in the classes {listing(tree.classes, 5)}; {size}"
+    return plural(len(dataset), "row"), f"classes {listing(tree.classes, 5)}", size

@@ -4,7 +4,7 @@ from typing import Any
 from seqentropy import plot as figures
 from seqentropy.cli import options
 from seqentropy.cli.inputs import Tally, regions_of
-from seqentropy.cli.run import Run, format_for, subcommand
+from seqentropy.cli.run import Run, Summary, format_for, subcommand
 from seqentropy.io.sequences import read_batches
 from seqentropy.io.streams import source_name
 from seqentropy.io.tracks import TRACK_SUFFIXES, Chromosomes, write_bedgraph, write_bigwig
@@ -28,7 +28,7 @@ from seqentropy.sequence.windows import Sliding, Windows, window_blocks
 @options.threads
 def command(
     run: Run, file: str, output: str, plot: str | None, threads: int | None, **given: Any
-) -> str:
+) -> Summary:
     """Measure entropy in sliding windows.
 
     Coordinates are 0-based and half-open, as in BED. A window in which under half the words
@@ -65,4 +65,8 @@ def command(
     if plot:
         run.figure(figures.windows(tracks), plot)
     [sliding] = used
-    return f"{tally}; windows of {sliding.window:,}, step {sliding.step:,}; entropy in {unit_name(sliding.base)}"
+    return (
+        tally,
+        f"windows of {sliding.window:,}, step {sliding.step:,}",
+        f"entropy in {unit_name(sliding.base)}",
+    )

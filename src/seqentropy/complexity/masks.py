@@ -23,6 +23,7 @@ from seqentropy.sequence.regions import Spans
 AnySequence = TypeVar("AnySequence", bound="SequenceLike")
 
 LETTERS_AT_ONCE = 1 << 18
+_REACHES_PER_PIECE = 8
 _LOWER_CASE = np.frombuffer(bytes(range(256)).lower(), np.uint8)
 
 
@@ -170,7 +171,7 @@ class Masker:
             np.searchsorted(edges, borders) & np.searchsorted(edges, borders, "right") & 1
         ) == 1
         start, end = np.sort(np.concatenate([edges, borders[inside].repeat(2)])).reshape(-1, 2).T
-        record = np.searchsorted(batch.offsets, start, "right") - 1
+        record = np.asarray(np.searchsorted(batch.offsets, start, "right") - 1)
         return Spans(batch, record, start - batch.offsets[record], end - batch.offsets[record])
 
 
@@ -179,7 +180,7 @@ def _pieces(batch: Batch, method: Method) -> Iterator[tuple[int, int]]:
     if method.reach is None:
         whole = bundles(batch.lengths, LETTERS_AT_ONCE)
         return ((batch.offsets[rows.start], batch.offsets[rows.stop]) for rows in whole)
-    size = max(LETTERS_AT_ONCE, 8 * method.reach)
+    size = max(LETTERS_AT_ONCE, _REACHES_PER_PIECE * method.reach)
     return ((low, min(low + size, total)) for low in range(0, total, size))
 
 

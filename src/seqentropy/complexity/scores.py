@@ -108,9 +108,8 @@ class Sieve:
     def judge(self, chunk: Chunk) -> Verdict:
         scores = np.column_stack([self.score(reads) for reads in chunk])
         passed = self.passes(scores)
-        return Verdict(
-            scores, passed.all(axis=1) if self.drop_pair == "either" else passed.any(axis=1)
-        )
+        needed = len(chunk) if self.drop_pair == "either" else 1
+        return Verdict(scores, passed.sum(axis=1) >= needed)
 
     def passes(self, scores: Floats) -> Bools:
         return scores >= (

@@ -127,9 +127,9 @@ def typed_values(column: Column, as_text: bool) -> Texts | Floats:
     return values
 
 
-def coded_column(name: str, values: Texts | Floats) -> tuple[Attribute, Ints]:
+def coded_column(name: str, values: NDArray[Any]) -> tuple[Attribute, Ints]:
     if values.dtype == object:
-        distinct, codes = coded_texts(values)  # type: ignore[arg-type]
+        distinct, codes = coded_texts(values)
         return Attribute(name, distinct), codes
     known = ~np.isnan(values)
     codes = np.full(len(values), -1)

@@ -43,7 +43,8 @@ class Training:
         self.everything = Flow(np.arange(len(dataset)), np.ones(len(dataset)))
 
     def counts(self, flow: Flow) -> Floats:
-        return np.bincount(self.dataset.labels[flow.rows], flow.weights, len(self.dataset.classes))
+        labels, classes = self.dataset.labels[flow.rows], len(self.dataset.classes)
+        return np.bincount(labels, flow.weights, classes).astype(np.float64)
 
     def split(self, node: Node, flow: Flow) -> dict[int, Flow]:
         assert node.attribute is not None
@@ -55,7 +56,7 @@ class Training:
 def values_of(dataset: Dataset, attribute: int, rows: Ints) -> Floats | Ints:
     """Return some rows' codes or, for a numeric attribute, their numbers."""
     codes, own = dataset.codes[attribute, rows].astype(np.int64), dataset.attributes[attribute]
-    return np.append(own.values, np.nan)[codes] if own.is_numeric else codes
+    return np.asarray(np.append(own.values, np.nan)[codes] if own.is_numeric else codes)
 
 
 class Grower:
@@ -132,7 +133,7 @@ class Grower:
     ) -> tuple[Floats, Floats]:
         classes = len(self._dataset.classes)
         firsts = np.arange(len(attributes))[:, None] * (values + 1) + 1
-        cells = (firsts + self._dataset.codes[np.ix_(attributes, flow.rows)]) * classes
+        cells = (firsts + self._dataset.codes[np.ix_(np.array(attributes), flow.rows)]) * classes
         cells += self._dataset.labels[flow.rows]
         weights = np.tile(flow.weights, len(attributes))
         counts = np.bincount(cells.ravel(), weights, len(attributes) * (values + 1) * classes)

@@ -53,7 +53,7 @@ class Flow(NamedTuple):
     weights: Floats
 
     def split(self, branches: Ints, shares: dict[int, float] | None = None) -> dict[int, "Flow"]:
-        """Send each row down its branch, and a row with -1 down all, by default as the rest went."""
+        """Send each row down its branch, and one with -1 down all: by default, as the rest went."""
         order = np.argsort(branches, kind="stable")
         found, firsts = np.unique(branches[order], return_index=True)
         members = dict(zip(found.tolist(), np.split(order, firsts[1:]), strict=False))

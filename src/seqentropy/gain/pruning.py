@@ -26,7 +26,7 @@ class Pruner:
         self._z = NormalDist().inv_cdf(1 - self._confidence)
 
     def prune(self, node: Node, flow: Flow) -> Node:
-        """Return a node pruned from its leaves up: as it is, as a leaf, or as its heaviest child."""
+        """Prune from the leaves up. A node stays, becomes a leaf, or yields to its main child."""
         while node.children:
             for branch, own in self._training.split(node, flow).items():
                 node.children[branch] = self.prune(node.children[branch], own)

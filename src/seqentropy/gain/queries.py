@@ -68,7 +68,7 @@ def from_alignment(alignment: Any, attributes: Sequence[Attribute], sites: Sites
         scan.numbering()
     ids, codes = map(np.concatenate, zip(*pieces, strict=True))
     codes[is_absent & (codes != alphabet.missing)] = alphabet.gap
-    symbols = np.append(symbols_of(alphabet), [None])  # type: ignore[arg-type]
+    symbols = np.append(symbols_of(alphabet), [None])
     return Query(ids, [_coded(symbols, x)[own] for x, own in zip(attributes, codes.T, strict=True)])
 
 
@@ -79,8 +79,8 @@ def _require_same(trained: Sites, given: Sites) -> None:
         )
     if trained.reference is None and trained.width != given.width:
         raise InputError(
-            f"the tree was trained on {trained.width:,} columns, but this has {given.width:,}. Align "
-            "the rows to the same columns, or train with --reference."
+            f"the tree was trained on {trained.width:,} columns, but this has {given.width:,}. "
+            "Align the rows to the same columns, or train with --reference."
         )
     if trained.reference is not None and given.reference is None:
         raise InputError(

@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypedDict, Unpack
 
@@ -54,7 +55,9 @@ class Source(TypedDict, total=False):
     threads: int | None
 
 
-def labelled(data: Any, labels: Any, source: Source, *, with_rows: bool) -> Dataset | SiteCounts:
+def labelled(
+    data: Any, labels: Any, source: Mapping[str, Any], *, with_rows: bool
+) -> Dataset | SiteCounts:
     """Read a table with its labels, or an alignment with its groups."""
     get, is_table = source.get, hasattr(data, "items")
     foreign = (
@@ -79,7 +82,7 @@ def labelled(data: Any, labels: Any, source: Source, *, with_rows: bool) -> Data
     return count_sites(data, groups, reading, with_rows=with_rows)
 
 
-def labelled_rows(data: Any, labels: Any, source: Source) -> Dataset:
+def labelled_rows(data: Any, labels: Any, source: Mapping[str, Any]) -> Dataset:
     found = labelled(data, labels, source, with_rows=True)
     dataset = found if isinstance(found, Dataset) else found.varying
     assert dataset is not None

@@ -16,7 +16,7 @@ def c_log_c(counts: Floats | Ints) -> Floats:
 
 def bits_in(counts: Floats | Ints) -> Floats:
     """Return the entropy along the last axis times the total there, which adds over branches."""
-    return c_log_c(counts.sum(axis=-1)) - c_log_c(counts).sum(axis=-1)
+    return np.asarray(c_log_c(counts.sum(axis=-1)) - c_log_c(counts).sum(axis=-1))
 
 
 def impurity_in(counts: Floats | Ints) -> Floats:

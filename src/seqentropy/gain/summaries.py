@@ -74,8 +74,12 @@ def text_entropy(
             )
     by_character.update({chr(byte): count for byte, count in enumerate(by_byte.tolist()) if count})
     length, entropy = by_character.total(), shannon(by_character, base=base)
-    row = length, len(by_character), entropy, entropy / max(length, 1)
-    return TextEntropy(*(np.array([value]) for value in row), texts([None]))  # type: ignore[call-arg, arg-type]
+    lengths, distinct, entropies = (
+        np.array([length]),
+        np.array([len(by_character)]),
+        np.array([entropy]),
+    )
+    return TextEntropy(lengths, distinct, entropies, entropies / max(length, 1), texts([None]))
 
 
 def table_entropy(

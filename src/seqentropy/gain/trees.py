@@ -162,11 +162,11 @@ class DecisionTree:
 
 
 def cross_validate(data: Any, labels: Any = None, *, folds: int = 10, **options: Any) -> Validation:
-    """Test row `i` on a tree learned without fold ``i % folds``. Options are `DecisionTree.fit`'s."""
+    """Test row `i` on a tree learned without fold ``i % folds``, with the options of `fit`."""
     own = {x.name: options.pop(x.name) for x in dataclasses.fields(Learning) if x.name in options}
     if unknown := options.keys() - Source.__annotations__.keys():
         raise TypeError(f"cross_validate() got an unexpected keyword argument '{min(unknown)}'")
-    return validated(labelled_rows(data, labels, options), Learning(**own), folds)  # type: ignore[arg-type]
+    return validated(labelled_rows(data, labels, options), Learning(**own), folds)
 
 
 def validated(dataset: Dataset, learning: Learning, folds: int) -> Validation:

@@ -12,7 +12,7 @@ _COLUMN_NAMES = {"start", "chromstart"}
 
 def read_regions(path: StrPath) -> list[Region]:
     """Read the first three columns of a BED file."""
-    regions = []
+    regions: list[Region] = []
     with open_text(path) as text:
         for number, line in enumerate(text.stream, 1):
             name, *rest = line.split() or ["#"]

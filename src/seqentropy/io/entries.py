@@ -91,8 +91,9 @@ def _fastq(text: Text) -> Iterator[Entry]:
     from Bio.SeqIO.QualityIO import FastqGeneralIterator
 
     title = None
+    lines: Any = _Resumed(text, first_line(text))
     try:
-        for entry in FastqGeneralIterator(_Resumed(text, first_line(text))):
+        for entry in FastqGeneralIterator(lines):
             title = entry[0]
             yield entry
     except InputError:
@@ -108,7 +109,7 @@ class _Resumed:
     """A text stream with its first line put back, as much of one as Biopython asks for."""
 
     def __init__(self, text: Text, first: str) -> None:
-        self._lines = itertools.chain([first] if first else [], text.stream)
+        self._lines: Iterator[str] = itertools.chain([first] if first else [], text.stream)
 
     def __iter__(self) -> Iterator[str]:
         return self._lines

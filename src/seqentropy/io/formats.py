@@ -49,7 +49,7 @@ def format_of(text: Text, stated: str, choices: Collection[str], wanted: str) ->
     """Return the stated format, or for "auto" the one that the content shows."""
     require_choice("input_format", stated, ["auto", *choices])
     found = sniff(text.head) if stated == "auto" else stated
-    if found in choices:
+    if found and found in choices:
         return found
     if found and found != "letters":
         raise InputError(f"{text.source}: this is a {found.upper()} file, not {wanted}.")

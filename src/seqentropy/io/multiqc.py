@@ -11,7 +11,7 @@ def multiqc_report(sample: str, outcome: Outcome) -> str:
     report = {
         "id": "seqentropy_filter",
         "section_name": "seqentropy filter",
-        "description": f"Reads kept at a score of {sieve.threshold:g} or more ({sieve.method} method).",
+        "description": f"Reads kept if their {sieve.method} score is at least {sieve.threshold:g}.",
         "plot_type": "bargraph",
         "pconfig": {
             "id": "seqentropy_filter_plot",

@@ -41,7 +41,7 @@ def _resolve(text: Text, kind: str, lines: list[str], rows: int, columns: int) -
         odd = (f"'{name}' has {len(x):,} columns" for name, x in closest if len(x) != columns)
         raise InputError(
             f"{text.source}: the header declares {rows:,} rows of {columns:,} columns, but "
-            f"{next(odd, f'{len(closest or lines):,} rows follow')}. Correct the header or the rows."
+            f"{next(odd, f'{len(closest or lines):,} rows follow')}. Correct one of them."
         )
     if len({tuple(letters for _, letters in reading) for reading in fitting}) > 1:
         raise InputError(

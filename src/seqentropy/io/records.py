@@ -30,7 +30,7 @@ def record_texts(batch: Batch, width: int, stop: int | None = None) -> list[byte
         strict=False,
     )
     if batch.qualities is None:
-        return [b">%b\n%b" % (title, wrapped(text, width)) for title, text in records]
+        return [b">%b\n" % title + wrapped(text, width) for title, text in records]
     with_qualities = zip(records, map(encoded, batch.qualities), strict=False)
     return [b"@%b\n%b\n+\n%b\n" % (*record, quality) for record, quality in with_qualities]
 

@@ -1,6 +1,7 @@
 """Window entropy as a genome browser's track: bedGraph or bigWig."""
 
 import itertools
+import math
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -61,7 +62,7 @@ def write_bigwig(blocks: Iterable[Windows], chromosomes: Chromosomes, stream: Bi
         if max(sizes.values(), default=0) > _MAX_BIGWIG_LENGTH:
             raise InputError("bigWig is limited to records of 4.29 Gb. Write bedGraph instead.")
         path = Path(folder, "track.bw")
-        _write_checked(spool, sizes or {"none": 0}, path)
+        _write_checked(spool, sizes if any(sizes.values()) else {"none": 1}, path)
         with path.open("rb") as track:
             shutil.copyfileobj(track, stream)
 
@@ -88,13 +89,13 @@ def _write_checked(blocks: Iterable[Columns], sizes: dict[str, int], path: Path)
                 yield zip(*(column.tolist() for column in block.values()), strict=True)
         except BaseException as failure:
             failures.append(failure)
-        if not bases:  # it cannot write no intervals, but can write one of no length
-            yield [(next(iter(sizes)), 0, 0, 0.0)]
+        if not bases:  # it fails on no intervals and hangs on an empty one, but takes NaN
+            yield [(max(sizes, key=sizes.__getitem__), 0, 1, math.nan)]
 
     try:
         pybigtools.open(str(path), "w").write(sizes, itertools.chain.from_iterable(rows()))
         with pybigtools.open(str(path)) as track:
-            whole = track.info()["summary"]["basesCovered"] == bases
+            whole = track.info()["summary"]["basesCovered"] == max(bases, 1)
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # a Rust panic is no Exception

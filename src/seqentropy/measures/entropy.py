@@ -8,7 +8,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from seqentropy.arrays import Floats, denoised, ratio
+from seqentropy.arrays import Floats, denoised, is_missing, ratio
 from seqentropy.errors import InputError
 from seqentropy.measures.estimators import entropy_in_nats
 from seqentropy.measures.tallies import Tallies
@@ -122,14 +122,6 @@ def gini(counts: Counts, *, axis: int | None = None) -> float | Floats:
     sets = _sets(counts, axis)
     impurity = 1 - ratio((sets**2).sum(axis=-1), sets.sum(axis=-1) ** 2)
     return float(impurity) if axis is None else impurity
-
-
-def is_missing(value: object) -> bool:
-    """Recognise `None`, and the missing values of NumPy and pandas, none of which equals itself."""
-    try:
-        return value is None or bool(value != value)
-    except TypeError:  # pandas.NA refuses to say
-        return True
 
 
 def _sets(counts: Counts, axis: int | None = None) -> Floats:

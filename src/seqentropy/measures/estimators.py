@@ -56,13 +56,15 @@ def _nsb(tallies: Tallies) -> Floats:
 
     def log_weight(beta: Floats) -> Floats:
         prior = states * polygamma(1, states * beta + 1) - polygamma(1, beta + 1)
-        evidence = betaln(states * beta, total) - tallies.sum(betaln(beta[row], tallies.count))
+        evidence = betaln(states * beta, total) - tallies.sum(
+            np.asarray(betaln(beta[row], tallies.count))
+        )
         return np.nan_to_num(np.log(prior * beta) + evidence, nan=-np.inf, posinf=-np.inf)
 
     def posterior_mean(beta: Floats) -> Floats:
         strength, boosted = total + states * beta, tallies.count + beta[row]
         unseen = (states - tallies.distinct) * beta * digamma(beta + 1)
-        seen = tallies.sum(boosted * digamma(boosted + 1))
+        seen = tallies.sum(np.asarray(boosted * digamma(boosted + 1)))
         return np.asarray(digamma(strength + 1) - (seen + unseen) / strength)
 
     # Large samples put all the weight on a narrow range of β, so the grid closes in on it.

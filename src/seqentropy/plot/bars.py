@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -41,7 +42,8 @@ from seqentropy.plot.wrapping import (
 
 MOST_LETTERED = 1_000
 MOST_PANELS = 12
-_BARS, _LINE, _STRIP, _NUMBERS = 0.72, 0.125, 0.13, 0.33
+_OCCUPIED, _MISSING = "#9AA5AE", "#EDE3C7"
+_BARS, _LINE, _STRIP, _NUMBERS = 0.72, 0.125, 0.12, 0.39
 
 
 @styled
@@ -106,13 +108,13 @@ def _lettered(profile: Profile, score: str, scheme_name: str) -> Figure:
         )
         ax.grid(axis="y", color=PALE, linewidth=0.4)
         for number, (field, name) in enumerate(lines.items()):
-            _draw_letters(ax, row, getattr(row, field), name, -(number + 0.62) * _LINE / _BARS)
-        strip = wrapping.axes(index, _BARS + len(lines) * _LINE + 0.04, _STRIP)
+            _draw_letters(ax, row, getattr(row, field), name, -(number + 0.9) * _LINE / _BARS)
+        strip = wrapping.axes(index, _BARS + len(lines) * _LINE + 0.08, _STRIP)
         _draw_occupancy(strip, row)
         wrapping.number(strip, index)
     extras: list[Artist] = []
     if profile.missing.any():
-        extras.append(Patch(color=PALE, label="Unread"))
+        extras.append(Patch(color=_MISSING, label="Missing"))
     if np.isnan(getattr(profile, score)).any():
         extras.append(
             Line2D([], [], color=GREY, marker="x", ms=3, mew=0.6, ls="", label="No value")
@@ -129,7 +131,7 @@ def _draw_bars(ax: Axes, heights: Floats, colours: Sequence[str], width: float) 
 
 
 def _draw_letters(ax: Axes, row: Profile, letters: Texts, name: str, y: float) -> None:
-    place = {"transform": ax.get_xaxis_transform(), "ha": "center", "va": "center"}
+    place: dict[str, Any] = {"transform": ax.get_xaxis_transform(), "ha": "center", "va": "center"}
     for x, letter in enumerate(letters):
         text, colour = (as_written(row, letter), INK) if letter else ("–", GREY)
         ax.text(x, y, text, color=colour, family="DejaVu Sans Mono", size=SMALL, **place)
@@ -139,15 +141,15 @@ def _draw_letters(ax: Axes, row: Profile, letters: Texts, name: str, y: float) -
 def _draw_occupancy(ax: Axes, row: Profile) -> None:
     """Residues rise from below, and missing data hangs from above. What is left is gaps."""
     edges = np.arange(len(row) + 1) - 0.5
-    ax.stairs(row.counted / row.rows, edges, fill=True, color=GREY, linewidth=0)
-    ax.stairs(1 - row.missing / row.rows, edges, baseline=1, fill=True, color=PALE, linewidth=0)
+    ax.stairs(row.counted / row.rows, edges, fill=True, color=_OCCUPIED, linewidth=0)
+    ax.stairs(1 - row.missing / row.rows, edges, baseline=1, fill=True, color=_MISSING, linewidth=0)
     ax.set(ylim=(0, 1), yticks=[])
     ax.spines[:].set(visible=True, color=GREY, linewidth=0.4)
     _name_track(ax, "Occupancy", 0.5)
 
 
 def _name_track(ax: Axes, name: str, y: float) -> None:
-    place = {
+    place: dict[str, Any] = {
         "xycoords": "axes fraction",
         "textcoords": "offset points",
         "ha": "right",

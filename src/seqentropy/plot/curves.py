@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -41,7 +42,7 @@ def multiscale(
     figure, ax = panel(ax, 5.8 if 1 < len(curves) <= _MOST_NAMED else 4.4, 3.1)
     handles: list[Artist] = []
     for curve, colour, marker in zip(curves, itertools.cycle(COLOURS), itertools.cycle(MARKERS)):
-        look = (
+        look: dict[str, Any] = (
             {"color": colour, "marker": marker, "ms": 3.2}
             if named
             else {"color": BLUE, "alpha": 0.35, "marker": ".", "ms": 1.5}

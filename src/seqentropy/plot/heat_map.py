@@ -7,13 +7,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from seqentropy.alignment.pairs import Covariation
+from seqentropy.errors import plural
 from seqentropy.plot.style import panel, styled, with_unit
 from seqentropy.plot.wrapping import position_label, title_of
 
 
 @styled
 def covariation(pairs: Covariation, *, ax: Axes | None = None) -> Figure:
-    """Draw the corrected mutual information of the columns that were kept, with a blank diagonal."""
+    """Draw the corrected mutual information of all pairs, with a blank diagonal."""
     figure, ax = panel(ax, 5.2, 4.4)
     columns, values = pairs.grid
     colours = matplotlib.colormaps["viridis"].with_extremes(bad="white")
@@ -35,7 +36,7 @@ def covariation(pairs: Covariation, *, ax: Axes | None = None) -> Figure:
         label=with_unit("Mutual information less APC", pairs.base),
     )
     positions = pairs.numbering.coordinates[columns - 1]
-    round_ones = MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]).tick_values(
+    round_ones = MaxNLocator(9, integer=True, steps=[1, 2, 5, 10]).tick_values(
         np.nanmin(positions, initial=1e15), np.nanmax(positions, initial=0)
     )
     ticks = np.flatnonzero(np.isin(positions, round_ones))
@@ -50,7 +51,7 @@ def covariation(pairs: Covariation, *, ax: Axes | None = None) -> Figure:
     ax.set_xticks(ticks, names)
     ax.set_yticks(ticks, names)
     ax.set(
-        xlabel=label + f"\n({left_out:,} gappy columns left out)" * bool(left_out),
+        xlabel=label + f"\n({plural(left_out, 'gappy column')} left out)" * bool(left_out),
         ylabel=label,
         title=title_of(pairs),
     )

@@ -78,7 +78,9 @@ def _draw_histograms(ax: Axes, found: Distribution) -> None:
         ]
         side_legend(ax, steps, [literal(PurePath(file).name, 24) for file in histograms])
     else:
-        ax.stairs(sum(counts), edges, fill=True, color=BLUE)
+        ax.bar(
+            edges[:-1], sum(counts), np.diff(edges), align="edge", color=BLUE, ec="white", lw=0.4
+        )
     return whole_ticks(ax.yaxis, 6)
 
 

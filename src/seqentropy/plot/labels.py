@@ -9,6 +9,8 @@ from seqentropy.arrays import Floats
 from seqentropy.plot.style import GREY, SMALL, text_inches
 
 MOST_PEAKS = 8
+_LEAST_HEIGHT = 0.2
+_LONGEST_LEADER = 0.9
 
 
 def per_inch(ax: Axes) -> float:
@@ -31,19 +33,24 @@ def spread(wanted: Floats, widths: Floats, low: float, high: float) -> Floats:
         while len(pools) > 1 and np.mean(pools[-2]) > np.mean(pools[-1]):
             pools[-2:] = [pools[-2] + pools[-1]]
     levelled = np.array([np.mean(pool) for pool in pools for _ in pool])
-    return packed + np.clip(levelled, low, high - widths.sum())
+    return np.asarray(packed + np.clip(levelled, low, high - widths.sum()))
 
 
 def label_peaks(ax: Axes, x: Floats, y: Floats, names: Sequence[str], colour: str) -> None:
     """Name the highest points along the top of the axes, which must have their final size."""
-    peaks = np.argsort(-np.nan_to_num(y), kind="stable")[:MOST_PEAKS]
-    peaks = peaks[y[peaks] > 0]
-    (low, high), top = ax.get_xlim(), ax.get_ylim()[1]
-    widths = np.array([text_inches(names[peak]) + 0.08 for peak in peaks]) * per_inch(ax)
-    fits = widths.cumsum() < high - low
-    order = np.argsort(x[peaks[fits]], kind="stable")
-    peaks, widths = peaks[fits][order], widths[fits][order]
-    for peak, centre in zip(peaks, spread(x[peaks], widths, low, high), strict=True):
+    (low, high), top, inch = ax.get_xlim(), ax.get_ylim()[1], per_inch(ax)
+    peaks, centres = np.empty(0, np.int64), np.empty(0)
+    for peak in np.argsort(-np.nan_to_num(y), kind="stable")[:MOST_PEAKS]:
+        more = np.array(sorted([*peaks, peak], key=x.__getitem__))
+        widths = np.array([text_inches(names[own]) + 0.08 for own in more]) * inch
+        places = spread(x[more], widths, low, high)
+        is_crowded = (
+            widths.sum() > high - low or np.abs(places - x[more]).max() > _LONGEST_LEADER * inch
+        )
+        if is_crowded or not y[peak] > _LEAST_HEIGHT * top:
+            break
+        peaks, centres = more, places
+    for peak, centre in zip(peaks.tolist(), centres, strict=True):
         ax.plot(
             [x[peak], x[peak], centre],
             [y[peak], 0.87 * top, 0.93 * top],

@@ -63,7 +63,8 @@ def logo(
                     corner = x - width / 2, ceiling - height
                     glyphs.append(
                         Path(
-                            glyph.vertices * np.array([width, height * 0.98]) + corner, glyph.codes
+                            np.multiply(glyph.vertices, [width, height * 0.98]) + corner,
+                            glyph.codes,
                         )
                     )
                     faces.append(colour_of(letter, colours))
@@ -79,7 +80,7 @@ def logo(
 def _glyph(letter: str) -> Path:
     """Return a letter that fills the unit square. In this font an I has serifs, and stays an I."""
     outline = TextPath(
-        (0, 0), letter, size=100, prop=FontProperties("DejaVu Sans Mono", weight="bold")
+        (0, 0), letter, size=100, prop=FontProperties(family="DejaVu Sans Mono", weight="bold")
     )
     box = outline.get_extents()
     return Path((np.asarray(outline.vertices) - box.p0) / box.size, outline.codes)

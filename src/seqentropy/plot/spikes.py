@@ -1,7 +1,7 @@
 """Entropy along a whole genome."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -160,7 +160,13 @@ def _draw_groups(ax: Axes, x: Floats, values: Floats, groups: list[str]) -> None
     x, handles = x[:: len(groups)], []
     by_group = values.reshape(-1, len(groups)).T
     for y, colour, marker in zip(by_group[:_MOST_GROUPS], COLOURS, MARKERS, strict=False):
-        style = {"color": colour, "marker": marker, "ms": 2.5, "mfc": "none", "mew": 0.6}
+        style: dict[str, Any] = {
+            "color": colour,
+            "marker": marker,
+            "ms": 2.5,
+            "mfc": "none",
+            "mew": 0.6,
+        }
         if len(x) <= _MOST_AS_LINES:
             ax.plot(np.sort(x), y[np.argsort(x)], linewidth=0.7, clip_on=False, **style)
         else:

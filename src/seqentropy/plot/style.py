@@ -58,7 +58,7 @@ _UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 class Page(Figure):
     """A figure that keeps its style when it is saved, and gives the same bytes each time."""
 
-    def savefig(self, fname: Any, **options: Any) -> None:  # type: ignore[override]
+    def savefig(self, fname: Any, **options: Any) -> None:
         kind = options.get("format") or PurePath(str(fname)).suffix[1:].lower()
         with matplotlib.rc_context(_SETTINGS):
             super().savefig(fname, **{"metadata": _UNDATED.get(kind), **options})

@@ -66,9 +66,7 @@ def windows(result: Windows | Iterable[Windows] | Tracks, *, ax: Axes | None = N
     ]
     for own in axes[len(shown) :]:
         own.set_visible(False)
-    axes[0].set_ylim(
-        0, 1.04 * (max(np.nanmax(track.curves()[3], initial=0) for track in shown) or 1)
-    )
+    axes[0].set_ylim(bottom=max(axes[0].get_ylim()[0], -0.02))
     notes = [f"Windows of {sliding.window:,} {letters}, step {sliding.step:,}"]
     notes += [f"{sliding.k}-mers"] * (sliding.k > 1) + ["mean and range"] * any(banded)
     notes += [f"the {len(shown)} longest of {tracks.records:,} records"] * (

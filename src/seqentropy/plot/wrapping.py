@@ -50,7 +50,7 @@ _SCHEMES: dict[str, Scheme] = {
     "plain": {},
 }
 _BASES: Scheme = {"A": ("A", GREEN), "C": ("C", BLUE), "G": ("G", ORANGE), "T": ("T", VERMILION)}
-_TOP, _BOTTOM, _RIGHT = 0.58, 0.3, 0.15
+_TOP, _BOTTOM, _RIGHT, _LABEL = 0.58, 0.2, 0.15, 0.16
 
 
 def scheme_for(profile: Profile, scheme: str) -> Scheme:
@@ -93,7 +93,7 @@ class Wrapping:
 
     @classmethod
     def of(cls, profile: Profile, per_row: int, left: float, row_height: float) -> "Wrapping":
-        """Wrap at about `per_row` columns: at a multiple of ten, and with a well-filled last row."""
+        """Wrap at a multiple of ten, up to `per_row`, that leaves the last row well filled."""
         column = (PAGE_WIDTH - left - _RIGHT) / per_row
         even = 10 * math.ceil(len(profile) / math.ceil(len(profile) / per_row) / 10)
         per_row = min(even, len(profile))
@@ -102,7 +102,7 @@ class Wrapping:
         width = (
             PAGE_WIDTH if len(rows) > 1 else min(PAGE_WIDTH, left + 1.5 * column * per_row + _RIGHT)
         )
-        figure = Page((max(width, title, 4.8), _TOP + len(rows) * row_height + _BOTTOM))
+        figure = Page((max(width, title, 4.6), _TOP + len(rows) * row_height + _BOTTOM))
         return cls(figure, rows, per_row, left, row_height)
 
     def axes(self, row: int, below_top: float, height: float) -> Axes:
@@ -144,22 +144,23 @@ class Wrapping:
             self.figure.legend(
                 handles=[*handles, *extras],
                 loc="upper left",
-                bbox_to_anchor=(left if width > 6.5 else 0.02, 1 - 0.27 / height),
-                ncols=9 if width > 6.5 or len(handles) + len(extras) < 7 else 5,
-                **{"borderaxespad": 0, "borderpad": 0, "labelspacing": 0.2},
-                **{"handlelength": 0.9, "handletextpad": 0.4, "columnspacing": 1.1},
+                bbox_to_anchor=(left, 1 - 0.27 / height),
+                ncols=9 if width > 6.8 or len(handles) < 5 else 4,
+                borderaxespad=0,
+                borderpad=0,
+                labelspacing=0.2,
+                handlelength=0.9,
+                handletextpad=0.4,
+                columnspacing=1.1,
             )
         middle = (self.left + min(width - self.left - _RIGHT, 0.4 * self.per_row) / 2) / width
         label = position_label(first.numbering)
         self.figure.text(
             max(middle, (text_inches(label, 8) / 2 + 0.1) / width), 0.1 / height, label, ha="center"
         )
-        tall = len(self.rows) > 1
-        centre = (
-            1 - (_TOP + (len(self.rows) * self.row_height - 0.3 if tall else 0.85) / 2) / height
-        )
+        centre = 1 - (_TOP + (len(self.rows) * self.row_height - 0.35) / 2) / height
         self.figure.text(
-            (0.14 if tall else self.left - 0.45) / width,
+            _LABEL / width,
             centre,
             y_label,
             rotation=90,

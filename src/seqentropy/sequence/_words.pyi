@@ -26,5 +26,7 @@ def number_words(letters: Bytes, codes: Bytes, size: int, k: int) -> tuple[NDArr
     that may occur.
     """
 
-def count_densely(letters: Bytes, starts: Ints, lengths: Ints, codes: Bytes, size: int, k: int) -> Ints:
+def count_densely(
+    letters: Bytes, starts: Ints, lengths: Ints, codes: Bytes, size: int, k: int
+) -> Ints:
     """Count the words of each span into a row with a place for every possible word."""

@@ -31,7 +31,7 @@ _KEEP = np.array([chr(byte) not in _LAYOUT for byte in range(256)], np.uint8)
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """Record `i` is ``letters[offsets[i]:offsets[i + 1]]``, as written but for blanks and digits."""
+    """Record `i` is ``letters[offsets[i]:offsets[i + 1]]``, without its blanks and digits."""
 
     source: str
     """The file's name, or nothing for records from memory."""

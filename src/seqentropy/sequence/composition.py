@@ -185,7 +185,9 @@ class Composition:
         table = self._table(*tallied, texts("*"), np.array([length]), first.batch)
         return table if len(first.batch) else table.take(slice(0))
 
-    def _tally_together(self, stream: Iterable[Spans], alphabet: Alphabet) -> tuple[Tallies, Floats]:
+    def _tally_together(
+        self, stream: Iterable[Spans], alphabet: Alphabet
+    ) -> tuple[Tallies, Floats]:
         """Tally all spans as one set, with the threads sharing out their pieces."""
         pool, count = words.WordPool(), functools.partial(words.word_counts, k=self.k)
         for spans in stream:

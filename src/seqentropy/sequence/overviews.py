@@ -93,7 +93,7 @@ class Tracks:
         if not len(windows):
             return windows
         keys = np.array([spans.record, spans.start, spans.end])
-        is_new = np.diff(keys, prepend=-1).any(axis=0)
+        is_new = np.count_nonzero(np.diff(keys, prepend=-1), axis=0) > 0
         is_new[0] = (
             self._last != (spans.batch.ids[keys[0, 0]], *keys[:, 0]) or runs.first[0] == keys[1, 0]
         )

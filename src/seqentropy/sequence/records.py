@@ -48,9 +48,10 @@ def as_batches(
 ) -> Iterator[Batch]:
     """Pack one sequence or many into at least one batch.
 
-    The alphabet is the one asked for, else the one that a record carries, else `presumed` or a guess.
+    The alphabet is the one asked for, else a record's own, else `presumed`, else a guess.
     """
     chosen = alphabet_named(alphabet)
+    batches: Iterator[Batch]
     if isinstance(sequences, RecordStream):
         batches = (batch.read_as(chosen or batch.alphabet) for batch in sequences.batches())
     else:

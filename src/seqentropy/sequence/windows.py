@@ -141,7 +141,7 @@ class Windows(Result):
 
     @functools.cached_property
     def end(self) -> Ints:
-        return np.add(self.start, self.runs.each(self.runs.width))
+        return np.asarray(self.start + self.runs.each(self.runs.width))
 
     @functools.cached_property
     def normalized(self) -> Floats:
@@ -263,12 +263,12 @@ def _fill(windows: Windows) -> Windows:
     runs, sliding, batch = windows.runs, windows.sliding, windows.runs.spans.batch
     starts = batch.offsets[runs.spans.record] + runs.first
     low, high = starts.min(), (starts + (runs.repeats - 1) * sliding.step + runs.width).max()
-    words = number_words(
+    words, highest = number_words(
         batch.letters[low:high], sliding.alphabet.codes, sliding.alphabet.size, sliding.k
     )
     widths = np.maximum(runs.width - sliding.k + 1, 0)
     c_log_c, rise, per_bit = fixed_point(sliding.window)
     unit = per_bit * nats_per_unit(sliding.base) / math.log(2)
     layout = starts - low, runs.repeats, widths, sliding.step
-    slide(*words, *layout, c_log_c, rise, unit, windows.counted, windows.entropy)
+    slide(words, highest, *layout, c_log_c, rise, unit, windows.counted, windows.entropy)
     return windows

@@ -54,7 +54,9 @@ def word_counts(spans: Spans, k: int, part: int = 0, parts: int = 1) -> WordCoun
     codes, size = batch.alphabet.codes, batch.alphabet.size
     layout = batch.letters, spans.offsets, spans.lengths, codes, size, k
     if k == 1 and len(spans) == 1:
-        counts = np.bincount(codes, count_bytes(batch.letters[spans.offsets[0] :][: spans.lengths[0]]))
+        counts = np.bincount(
+            codes, count_bytes(batch.letters[spans.offsets[0] :][: spans.lengths[0]])
+        )
         dense = counts[None, :size].astype(np.int64)
     elif parts == 1 and size**k * len(spans) <= spans.lengths.sum():
         dense = count_densely(*layout)

@@ -302,7 +302,7 @@ class Multiscale:
 
 
 def _block_sums(values: Floats, scale: int) -> Floats:
-    return values[: len(values) // scale * scale].reshape(-1, scale).sum(axis=1)
+    return np.asarray(values[: len(values) // scale * scale].reshape(-1, scale).sum(axis=1))
 
 
 def _shuffled(values: Floats, times: int) -> Iterator[Floats]:

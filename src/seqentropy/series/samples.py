@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from seqentropy.alphabet import DNA, PROTEIN
+from seqentropy.alphabet import DNA, PROTEIN, Alphabet
 from seqentropy.arrays import Floats, Ints
 from seqentropy.errors import InputError, located, require_choice
 from seqentropy.sequence.batch import Batch
 from seqentropy.sequence.records import as_batch, is_sequence
 
 # In the order of each alphabet's residues. The hydropathies are Kyte and Doolittle's (1982).
-MAPPINGS = {
+MAPPINGS: dict[str, tuple[Alphabet, list[float]]] = {
     "purine": (DNA, [1, -1, 1, -1]),
     "gc": (DNA, [-1, 1, 1, -1]),
     "hydropathy": (PROTEIN, [

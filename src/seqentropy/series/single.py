@@ -90,7 +90,7 @@ def weighted_permutation_entropy(series: Any, m: int = 3, **options: Unpack[Opti
 def dispersion_entropy(
     series: Any, m: int = 2, classes: int = 6, **options: Unpack[Options]
 ) -> float:
-    """Return the entropy of words of `m` classes, cut from a normal curve (Rostaghi, Azami 2016)."""
+    """Return Rostaghi and Azami's (2016) measure: of words of classes cut from a normal curve."""
     return _single(series, "dispersion", m=m, classes=classes, **options)
 
 

@@ -1,0 +1,118 @@
+from collections import Counter
+
+import pytest
+from Bio.Seq import Seq
+from hypothesis import given
+
+import seqentropy as se
+import twins
+from support import DATA, alignments, near
+
+
+@pytest.fixture
+def genes(save):
+    def read(*features, header=""):
+        lines = (
+            "\t".join(["1", ".", kind, str(a), str(b), ".", strand, "0", notes])
+            for kind, a, b, strand, notes in features
+        )
+        return se.read_genes(save("a.gff", header + "\n".join(lines)))
+
+    return read
+
+
+@given(alignments("ACG" * 5 + "-N"))
+def test_codons_follow_the_formula(rows):
+    rows = [row * 3 for row in rows]
+    found = se.codon_entropy(rows, alphabet="dna")
+    whole = [
+        [row[i : i + 3] for row in rows if set(row[i : i + 3]) <= set("ACG")]
+        for i in range(0, len(rows[0]), 3)
+    ]
+    assert found.codon_entropy.tolist() == near([twins.bits(Counter(x).values()) for x in whole])
+    assert found.entropy.tolist() == near(
+        [twins.bits(Counter(Seq("".join(x)).translate()).values()) for x in whole]
+    )
+
+
+def test_insertions_relative_to_the_reference_are_skipped(genes):
+    found = se.codon_entropy(["CA-TGTGG", "CAATGTGC"], genes(("CDS", 2, 7, "+", "Name=g")))
+    assert (found.consensus.tolist(), found.entropy.tolist()) == (["M", "C"], [0, 1])
+
+
+def test_exons_of_the_minus_strand_join_across_a_codon(genes):
+    exons = [("CDS", 1, 2, "-", "ID=a;Parent=t"), ("CDS", 6, 9, "-", "ID=b;Parent=t")]
+    found = se.codon_entropy(["CCTTTACAT"], genes(("mRNA", 1, 9, "-", "ID=t;gene=g"), *exons))
+    assert list(zip(found.gene, found.consensus, strict=True)) == [("g", "M"), ("g", "W")]
+
+
+def test_overlapping_coding_sequences_of_one_gene_stay_apart(genes):
+    annotation = genes(
+        ("gene", 1, 7, "+", "ID=p;gene=g"),
+        ("CDS", 1, 6, "+", "ID=a;Parent=p"),
+        ("CDS", 2, 7, "+", "ID=b;Parent=p"),
+    )
+    found = se.codon_entropy(["ATGGCCA"], annotation)
+    assert list(zip(found.gene, found.consensus, strict=True)) == [
+        ("g", "M"),
+        ("g", "A"),
+        ("g#2", "W"),
+        ("g#2", "P"),
+    ]
+
+
+def test_a_gene_may_cross_the_origin_of_a_circle(genes):
+    annotation = genes(
+        ("region", 1, 8, "+", "Is_circular=true"),
+        ("CDS", 6, 11, "+", "gene=g"),
+        header="##sequence-region 1 1 8\n",
+    )
+    assert se.codon_entropy(["TGGCCATG"], annotation).consensus.tolist() == ["M", "W"]
+
+
+def test_genbank_gives_joins_frames_and_the_genetic_code(save):
+    record = (
+        "LOCUS       1                         12 bp    DNA     linear   UNK 01-JAN-1980\n"
+        "FEATURES             Location/Qualifiers\n"
+        "     CDS             join(1..5,8..12)\n"
+        '                     /gene="g"\n                     /codon_start=2\n                     /transl_table=2\n'
+        "ORIGIN\n        1 catgtccgaa aa\n//\n"
+    )
+    assert se.codon_entropy(
+        ["CATGTCCGAAAA"], se.read_genes(save("a.gb", record))
+    ).consensus.tolist() == list("MWK")
+
+
+def test_the_planted_host_marker_diverges_most():
+    found = se.codon_entropy(
+        se.read_sequences(DATA / "synthetic_virus.fa.gz"),
+        se.read_genes(DATA / "synthetic_virus.gff"),
+        groups=se.read_groups(DATA / "synthetic_hosts.tsv"),
+    )
+    best = found.divergence.argmax()
+    assert (found.gene[best], found.codon[best], found.divergence[best]) == ("env", 226, 1)
+
+
+def test_a_stop_in_one_gene_of_several_warns(genes):
+    with pytest.warns(se.InputWarning, match="b codon 1"):
+        se.codon_entropy(
+            ["ATGAAATAAAAA"], genes(("CDS", 1, 6, "+", "gene=a"), ("CDS", 7, 12, "+", "gene=b"))
+        )
+
+
+def test_stops_in_most_genes_are_a_wrong_frame():
+    with pytest.raises(se.InputError, match="frame"):
+        se.codon_entropy(["ATGTAAAAA"])
+
+
+def test_a_gene_outside_the_alignment_is_refused(genes):
+    with pytest.raises(se.InputError, match=r"'g'.*outside"):
+        se.codon_entropy(["ATGAAA"], genes(("CDS", 1, 9, "+", "gene=g")))
+
+
+def test_columns_are_positions_only_at_the_declared_length(save):
+    annotation = se.read_genes(
+        save("a.gff", "##sequence-region x 1 6\nx\t.\tCDS\t1\t6\t.\t+\t0\tgene=g\n")
+    )
+    with pytest.raises(se.InputError, match="--reference"):
+        se.codon_entropy(["ATG-AAA"], annotation)

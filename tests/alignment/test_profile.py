@@ -1,0 +1,164 @@
+import io
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+from Bio import Align, AlignIO
+from hypothesis import given
+from hypothesis import strategies as st
+
+import seqentropy as se
+import twins
+from seqentropy.alignment.profile import letter_heights
+from support import AMINO_ACIDS, DATA, alignments, fasta, near, random_text
+
+NAN = math.nan
+
+
+@given(alignments("ACGTacu--.NR"), st.booleans())
+def test_counts_follow_the_rules_for_gaps_and_missing_letters(rows, keep_end_gaps):
+    profile = se.column_entropy(rows, keep_end_gaps=keep_end_gaps, alphabet="dna")
+    columns = twins.states(rows, "ACGT", keep_end_gaps)
+    assert profile.gaps.tolist() == [column.count("-") for column in columns]
+    assert profile.missing.tolist() == [column.count("?") for column in columns]
+    assert profile.entropy.tolist() == near(
+        [twins.bits(map(column.count, "ACGT")) for column in columns]
+    )
+
+
+@given(alignments(AMINO_ACIDS + "-X", most_rows=140, most_columns=150), st.sampled_from([0.5, 0.8]))
+def test_weights_agree_with_their_twins(rows, identity):
+    rows = [f"A{row}" for row in rows]
+    expected = {
+        "henikoff": twins.henikoff(rows, AMINO_ACIDS),
+        "identity": twins.identity_weights(rows, AMINO_ACIDS, identity),
+    }
+    for name, weights in expected.items():
+        profile = se.column_entropy(rows, weights=name, identity=identity, alphabet="protein")
+        entropy = [
+            twins.weighted_bits(column, weights, AMINO_ACIDS)
+            for column in twins.states(rows, AMINO_ACIDS)
+        ]
+        assert profile.entropy.tolist() == near(entropy)
+    assert profile.effective_rows == near(sum(weights))
+
+
+def test_identity_weights_reach_across_blocks_of_rows():
+    rows = [random_text(AMINO_ACIDS, 200, seed % 7) for seed in range(200)]
+    assert se.column_entropy(rows, weights="identity").effective_rows == near(7)
+
+
+def test_a_lone_residue_is_not_conserved_and_a_dropout_is_not_variation():
+    profile = se.column_entropy(["AWWA", "A-XA", "A-XA", "A-WA", "A-XA"], alphabet="protein")
+    assert profile.conservation.tolist() == near([1, 0.2, NAN, 1])
+    assert profile.entropy.tolist() == [0] * 4
+
+
+def test_the_gap_as_a_symbol_changes_entropy_and_information_alone():
+    profile = se.column_entropy(["AC-A", "A--A"], gaps="symbol")
+    assert profile.information.tolist() == near([math.log2(5), math.log2(5) - 1, NAN, math.log2(5)])
+    assert profile.conservation.tolist() == near([1, 0.5, NAN, 1])
+
+
+def test_jsd_has_the_published_values_for_pure_columns():
+    assert se.column_entropy(["WL", "WL"], jsd=True).jsd.tolist() == near([0.94770, 0.77331], 1e-5)
+
+
+def test_jsd_is_smoothed_by_its_scored_neighbours():
+    scores = se.column_entropy(["WL-W", "WLAW"], jsd=True, smooth=1).jsd
+    assert scores.tolist() == near([0.94770, (0.77331 + 0.94770) / 2, NAN, 0.94770], 1e-5)
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda path: AlignIO.read(path, "fasta"),
+        lambda path: Align.read(io.StringIO(Path(path).read_text()), "fasta"),
+        se.read_sequences,
+        se.read_alignment,
+    ],
+)
+def test_every_kind_of_alignment_keeps_its_ids(read, save):
+    profile = se.column_entropy(read(save("a.fa", fasta("ACGT", "A-GA"))), reference="s2")
+    assert (profile.position.tolist(), profile.entropy.tolist()) == (
+        near([1, NAN, 2, 3]),
+        [0, 0, 0, 1],
+    )
+
+
+@pytest.mark.parametrize(("name", "first"), [("ab", 1), ("abc", 11), ("abcd/21-22", 21), ("x", 32)])
+def test_the_best_claim_to_a_name_is_the_reference(name, first, save):
+    path = save("a.fa", ">abc/11-12\nAC\n>abcd/21-22\nAC\n>ab\nAC\n>xyz/32-31\nAC\n")
+    assert se.column_entropy(se.read_alignment(path), reference=name).position[0] == first
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("s", "several rows: 's1', 's2'"), ("t", "no row is named 't'")]
+)
+def test_an_ambiguous_or_absent_reference_is_refused(name, message, save):
+    with pytest.raises(se.InputError, match=message):
+        se.column_entropy(se.read_alignment(save("a.fa", fasta("AC", "AG"))), reference=name)
+
+
+def test_a_range_keeps_the_insertions_inside_it():
+    assert se.column_entropy(["-AC-GT", "AACAGT"], reference="1", range="2-3").column.tolist() == [
+        3,
+        4,
+        5,
+    ]
+
+
+def test_a_late_reference_and_two_passes_work_on_a_stream():
+    rows = (("ACGT" * 5000 if i % 2 else "ACGA" * 5000) for i in range(1200))
+    profile = se.column_entropy(rows, reference="1200", weights="henikoff")
+    assert (profile.entropy[:4].tolist(), profile.residue[3]) == (near([0, 0, 0, 1]), "T")
+
+
+def test_groups_have_an_equal_say_in_the_divergence():
+    profile = se.column_entropy(["AAA", "AAA", "AAA", "GAN"], groups="xxxy")
+    assert profile.group.tolist() == list("xyxyxy")
+    assert profile.divergence.tolist() == near([1, 1, 0, 0, NAN, NAN])
+
+
+def test_rows_and_ids_that_find_no_partner_are_reported():
+    with pytest.warns(se.InputWarning) as caught:
+        profile = se.column_entropy(["A", "C", "G"], groups={"1": "x", "2": "y", "nine": "y"})
+    assert [profile.rows, "'3'" in str(caught[0].message), "'nine'" in str(caught[1].message)] == [
+        2,
+        True,
+        True,
+    ]
+
+
+def test_a_logos_stack_is_its_corrected_information():
+    profile = se.column_entropy(["AA"] * 5 + ["AC"] * 5)
+    bias = 3 / (20 * math.log(2))
+    assert letter_heights(profile, correction=True) == near(
+        np.array([[2 - bias, 0, 0, 0], [(1 - bias) / 2] * 2 + [0, 0]])
+    )
+
+
+def test_the_haem_binding_histidine_is_fully_conserved():
+    profile = se.column_entropy(
+        se.read_alignment(DATA / "globins.sto"), reference="HBB_HUMAN", range=(92, 92)
+    )
+    assert (profile.residue[0], profile.conservation[0]) == ("H", 1)
+
+
+@pytest.mark.parametrize(
+    ("rows", "settings", "cause"),
+    [
+        ([], {}, "empty"),
+        ("ACGT", {}, "read_alignment"),
+        (["ACGT", "AC"], {}, "'2' has 2 columns"),
+        (["ACGT"], {"range": "9-12"}, "outside"),
+        (["ACGT"], {"jsd": True}, "proteins"),
+        (["ACGT"], {"weights": "henikoff", "estimator": "nsb"}, "whole counts"),
+        (["A", "C"], {"groups": "xx"}, "needs two"),
+        (["A", "C"], {"groups": {"p": "x", "q": "y"}}, "'p', 'q'"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(rows, settings, cause):
+    with pytest.raises(se.InputError, match=cause):
+        se.column_entropy(rows, **settings)

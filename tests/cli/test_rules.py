@@ -1,0 +1,194 @@
+"""What holds for every command."""
+
+import gzip
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import click
+import numpy as np
+import pytest
+
+from seqentropy.cli.main import cli
+from support import DATA, fasta, fastq, random_text
+
+PROGRAM = [sys.executable, "-m", "seqentropy"]
+NAMES = cli.list_commands(click.Context(cli))
+MANY = fasta(*(random_text("ACGT", 60, seed) for seed in range(20))) * 1000
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_help_ends_with_an_example(name, run):
+    assert (
+        run(name, "--help").out.rpartition("Example:")[2].strip().startswith(f"seqentropy {name} ")
+    )
+
+
+@pytest.mark.parametrize("name", [x for x in NAMES if x not in ("logo", "structure", "predict")])
+def test_an_absent_file_is_named(name, run):
+    assert run(name, "absent", status=1).err == "Error: absent: No such file or directory.\n"
+
+
+@pytest.mark.parametrize("name", ["seq", "window", "mask", "filter"])
+def test_an_empty_file_is_an_empty_result_in_a_pipeline(name, run):
+    run(name, "-o", "out.gz")
+    assert gzip.decompress(Path("out.gz").read_bytes()).count(b"\n") == (name in ("seq", "window"))
+
+
+@pytest.mark.parametrize(
+    "name", ["columns", "codons", "covary", "mse", "text", "table", "gain", "tree", "discretize"]
+)
+def test_an_empty_file_is_an_error_elsewhere(name, run):
+    assert "empty" in run(name, status=1).err
+
+
+def test_a_short_option_means_one_thing_everywhere():
+    meanings = defaultdict(set)
+    for name in NAMES:
+        for option in cli.get_command(click.Context(cli), name).params:
+            for spelling in option.opts:
+                meanings[spelling].add(option.name)
+    assert {spelling for spelling, names in meanings.items() if len(names) > 1} == set()
+
+
+def test_quiet_keeps_only_warnings(run):
+    assert run("seq", stdin="ACGT").err == "seq: 1 DNA record, 4 letters; entropy in bits\n"
+    assert [line[:8] for line in run("seq", "-q", stdin="ACGTRYKM").err.splitlines()] == [
+        "Warning:"
+    ]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["-k", 0],
+        ["--base", 1],
+        ["--plot", "a.gif"],
+        ["-o", "a.xlsx"],
+        ["--region", "a:9-1"],
+        ["--threads", 0],
+    ],
+)
+def test_bad_usage_exits_2(options, run):
+    assert run("seq", *options, stdin="ACGT", status=2).out == ""
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "window lambda.fa --step 1",
+        "mask lambda.fa",
+        "filter synthetic_R1.fq.gz",
+        "columns globins.sto --weights henikoff --jsd",
+        "covary globins.sto --weights identity",
+        "mse synthetic_rr.csv --column rr --measure fuzzy",
+    ],
+)
+def test_threads_change_no_byte(job, run):
+    name, file, *options = job.split()
+    for threads in (1, 3):
+        run(name, DATA / file, *options, "--threads", threads, "-o", f"{threads}.gz")
+    assert Path("1.gz").read_bytes() == Path("3.gz").read_bytes()
+
+
+def test_a_failed_run_leaves_older_files_and_nothing_else(run, save):
+    save("out.tsv", "older")
+    run(
+        "seq", save("a.fa", MANY + ">late\nAC!GT\n"), "-o", "out.tsv", "--plot", "out.png", status=1
+    )
+    assert (sorted(map(str, Path().iterdir())), Path("out.tsv").read_text()) == (
+        ["a.fa", "out.tsv"],
+        "older",
+    )
+
+
+def test_an_input_is_never_an_output_under_any_name(run, save):
+    Path("link").symlink_to(save("a.fa", ">a\nACGT\n"))
+    assert "also an input" in run("mask", "a.fa", "-o", "link", status=2).err
+    assert "also an input" in run("seq", "--background", "link", "-o", "a.fa", status=2).err
+
+
+def test_two_outputs_cannot_share_a_file(run):
+    assert "Two outputs" in run("filter", "-o", "a", "--rejected", "./a", status=2).err
+
+
+def test_replacing_a_file_keeps_its_links_and_privacy(run, save):
+    Path(save("real", "older")).chmod(0o600)
+    Path("link").symlink_to("real")
+    run("seq", "-o", "link", stdin="ACGT")
+    assert (
+        Path("link").is_symlink(),
+        Path("real").read_text()[:2],
+        Path("real").stat().st_mode & 0o777,
+    ) == (True, "id", 0o600)
+
+
+def test_a_named_pipe_is_written_in_place(run):
+    os.mkfifo("pipe")
+    with os.fdopen(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        run("seq", "-o", "pipe", stdin="ACGT")
+        assert (reader.read(2), Path("pipe").is_fifo()) == (b"id", True)
+
+
+def test_a_full_disk_leaves_neither_mate(save):
+    reads = save("r.fq", fastq({"r": random_text("ACGT", 100)}) * 2000)
+    done = subprocess.run(
+        [*PROGRAM, "filter", reads, reads, "-o", "1.fq", "-O", "2.fq"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stderr, list(Path().iterdir())) == (
+        1,
+        "Error: 1.fq: File too large.\n",
+        [Path(reads)],
+    )
+
+
+@pytest.mark.parametrize(("options", "status"), [([], 141), (["--plot", "a.png"], 0)])
+def test_a_closed_pipe_is_silent_and_costs_no_figure(options, status, save):
+    with subprocess.Popen(
+        [*PROGRAM, "seq", "-q", save("a.fa", MANY), *options],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+    ) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait(), Path("a.png").exists()) == (
+            b"",
+            status,
+            bool(options),
+        )
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_leaves_no_file(stop, save):
+    np.save("a.npy", np.random.default_rng(0).normal(size=500_000))
+    command = [*PROGRAM, "mse", "a.npy", "--measure", "fuzzy", "-o", "out.tsv"]
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL)
+    ) as process:
+        while len(list(Path().iterdir())) < 2 and process.poll() is None:
+            time.sleep(0.2)
+        process.send_signal(stop)
+        assert (process.stderr.read().strip(), process.wait(), list(Path().iterdir())) == (
+            b"",
+            128 + stop,
+            [Path("a.npy")],
+        )
+
+
+def test_commands_and_options_complete_in_a_shell():
+    words = {
+        "_SEQENTROPY_COMPLETE": "bash_complete",
+        "COMP_WORDS": "seqentropy columns --wei",
+        "COMP_CWORD": "2",
+    }
+    assert (
+        subprocess.run(PROGRAM, env=os.environ | words, capture_output=True, text=True).stdout
+        == "plain,--weights\n"
+    )

@@ -1,0 +1,121 @@
+import itertools
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import seqentropy as se
+import twins
+from seqentropy.gain.dataset import from_table
+from seqentropy.gain.shuffles import _Gains
+from support import DATA, near
+
+ROWS = st.lists(st.tuples(st.none() | st.integers(0, 6), st.sampled_from("abc")), max_size=30).map(
+    lambda rows: [(0, "a"), (0, "b"), *rows]
+)
+
+
+def best_cut_gain(values, labels):
+    return max(
+        twins.gain([None if x is None else x > cut for x in values], labels) for cut in range(7)
+    )
+
+
+@given(ROWS, st.booleans())
+def test_gains_agree_with_their_twin(rows, nominal):
+    values, labels = zip(*rows, strict=True)
+    expected = (twins.gain if nominal else best_cut_gain)(values, labels)
+    dataset = from_table({"x": values}, labels, None)
+    kernel = _Gains(dataset)
+    assert se.information_gain(values, labels, nominal=nominal) == near(expected)
+    assert kernel.of(dataset.codes[0], kernel.observed, numeric=not nominal)[0] == near(expected)
+
+
+def test_the_textbook_cases():
+    balls = se.attribute_gains(se.read_table(DATA / "balls.csv"), target="colour")
+    tennis = se.attribute_gains(pd.read_csv(DATA / "tennis.csv"), target="PLAY")
+    assert balls.gain.tolist() == near([0.197], 5e-4)
+    assert dict(zip(tennis.attribute, tennis.gain, strict=True)) == near(
+        {"outlook": 0.247, "humidity": 0.152, "wind": 0.048, "temperature": 0.029}, 5e-4
+    )
+
+
+def test_a_constant_gains_nothing_and_an_unknown_attribute_comes_last():
+    gains = se.attribute_gains(
+        {"void": [None] * 4, "same": [1] * 4, "x": [1, 2, 4, 8]}, list("aabb")
+    )
+    assert gains.attribute.tolist() == ["x", "same", "void"]
+    assert [*gains.gain, *gains.threshold] == near([1, 0, math.nan, 3, math.nan, math.nan])
+
+
+def test_an_id_column_warns():
+    with pytest.warns(se.InputWarning, match="'id'.*--ignore"):
+        se.attribute_gains({"id": list("pqrs")}, list("aabb"))
+
+
+def test_permutations_approach_the_exact_test():
+    values, labels = [1, 2, 3, 4, 5, 6], list("aaabbb")
+    exact = np.mean(
+        [best_cut_gain(values, order) > 1 - 1e-9 for order in itertools.permutations(labels)]
+    )
+    first, again = (
+        se.attribute_gains({"x": values, "y": [1, 2] * 3}, labels, permutations=4000, threads=n)
+        for n in (1, 2)
+    )
+    assert first.p_value.tolist() == again.p_value.tolist() == near([exact, 1], 0.02)
+    assert first.q_value[0] == near(2 * first.p_value[0])
+
+
+def test_sites_are_named_by_the_reference_and_only_inner_gaps_are_values():
+    gains = se.attribute_gains(
+        ["AC--T-", "AC--T-", "ACGGTA", "ACGGTA"], list("xxyy"), reference="1"
+    )
+    assert dict(zip(gains.attribute, gains.gain, strict=True)) == {
+        "2+1": 1,
+        "2+2": 1,
+        "1": 0,
+        "2": 0,
+        "3": 0,
+        "3+1": 0,
+    }
+
+
+def test_selection_passes_over_a_copy_and_stops_when_nothing_is_left():
+    chosen = se.select_attributes(["AAA", "AAC", "GGA", "GGC"], list("pqrs"), select=3)
+    assert (chosen.attribute.tolist(), chosen.gain.tolist()) == (["1", "3"], near([1, 2]))
+
+
+def test_bins_need_evidence():
+    assert se.discretize(range(60), "a" * 20 + "b" * 20 + "a" * 20).tolist() == [19.5, 39.5]
+    assert se.discretize(range(6), "ababab").tolist() == []
+
+
+def test_a_value_at_a_cut_goes_below_it():
+    cuts = se.discretize_table({"x": range(10), "y": list("aaaaabbbbb")}, target="y")
+    assert cuts.apply({"x": [4.5, 4.6, None]})["x"].tolist() == ["(-inf, 4.5]", "(4.5, inf)", None]
+
+
+def test_differential_entropy_is_a_normals_or_says_why_not():
+    columns = {"normal": np.random.default_rng(0).normal(size=20_000), "tied": [1, 2] * 10_000}
+    with pytest.warns(se.InputWarning, match="'tied'.*tied"):
+        found = se.table_entropy(columns, base="e")
+    assert found.differential_entropy.tolist() == near(
+        [math.log(2 * math.pi * math.e) / 2, math.nan], 0.03
+    )
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"target": "z"}, "'x', 'y'"),
+        ({"target": "y"}, "holds 'a'"),
+        ({}, "--target"),
+        ({"labels": [1]}, "1 labels"),
+    ],
+)
+def test_a_wrong_target_lists_what_was_found(settings, cause):
+    with pytest.raises(se.InputError, match=cause):
+        se.attribute_gains({"x": [1, 2], "y": ["a", "a"]}, **settings)

@@ -1,0 +1,87 @@
+import pandas as pd
+import pytest
+
+import seqentropy as se
+from support import DATA, near
+
+TENNIS = pd.read_csv(DATA / "tennis.csv")
+TENNIS_TREE = """\
+outlook = sunny
+|   humidity = high: no (3.0)
+|   humidity = normal: yes (2.0)
+outlook = overcast: yes (4.0)
+outlook = rain
+|   wind = weak: yes (3.0)
+|   wind = strong: no (2.0)"""
+
+
+@pytest.mark.parametrize("algorithm", ["c4.5", "id3"])
+@pytest.mark.parametrize("criterion", ["ratio", "gain", "gini"])
+def test_tennis_roots_at_outlook(algorithm, criterion):
+    assert (
+        str(se.DecisionTree.fit(TENNIS, target="play", algorithm=algorithm, criterion=criterion))
+        == TENNIS_TREE
+    )
+
+
+def test_a_missing_or_unseen_value_asks_every_branch():
+    tree = se.DecisionTree.fit(TENNIS.drop(columns="play"), TENNIS["play"])
+    with pytest.warns(se.InputWarning, match="'fog'"):
+        found = tree.predict(
+            {"outlook": [None, "fog"], "humidity": ["high"] * 2, "wind": ["strong"] * 2}
+        )
+    assert (found.predicted.tolist(), found.probability.tolist()) == (
+        ["no"] * 2,
+        near([10 / 14] * 2),
+    )
+
+
+def test_a_training_row_with_an_unknown_is_shared_out():
+    tree = se.DecisionTree.fit({"x": [*"pppqqqqqq", None]}, list("aaabbbbbba"))
+    assert str(tree) == "x = p: a (3.33)\nx = q: b (6.67/0.67)"
+
+
+def test_pruning_finds_the_planted_rule_and_drops_the_noise():
+    assay = se.read_table(DATA / "synthetic_assay.csv")
+    pruned, grown = (
+        se.DecisionTree.fit(assay, target="outcome", prune=x, min_cases=1) for x in (True, False)
+    )
+    assert {attribute.name for attribute in pruned.attributes} == {"dose", "strain"}
+    assert pruned.leaves <= grown.leaves
+
+
+def test_tiny_numbers_can_be_split():
+    assert str(se.DecisionTree.fit({"p": [1e-12, 2e-12, 8e-12, 9e-12]}, list("aabb"))).startswith(
+        "p <= 2e-12: a"
+    )
+
+
+def test_folds_go_by_row_number():
+    found = se.cross_validate({"x": list("ppqqrr")}, list("aabbcc"), folds=2, algorithm="id3")
+    assert (found.rows[0], found.correct[0]) == (6, 6)
+
+
+@pytest.mark.parametrize("column", [[1, 2, 3, 4], ["p", "q", None, "q"]])
+def test_id3_points_to_c45(column):
+    with pytest.raises(se.InputError, match=r"c4\.5"):
+        se.DecisionTree.fit({"x": column}, list("aabb"), algorithm="id3")
+
+
+def test_a_table_must_have_what_the_tree_tests():
+    with pytest.raises(se.InputError, match="'wind'"):
+        se.DecisionTree.fit(TENNIS, target="play").predict(TENNIS.drop(columns="wind"))
+
+
+def test_a_tree_follows_its_reference_into_another_alignment():
+    tree = se.DecisionTree.fit(["ACGT", "ACGT", "ACAT", "ACAT"], list("xxyy"), reference="1")
+    assert tree.predict(["A--CGT", "AGGCAT"]).predicted.tolist() == ["x", "y"]
+
+
+@pytest.mark.parametrize(
+    ("reference", "rows", "cause"),
+    [(None, ["ACGTA"], "4 columns"), ("4", ["ACGT"], "'4'"), ("1", ["AACGT"], "1-5")],
+)
+def test_another_numbering_is_refused(reference, rows, cause):
+    tree = se.DecisionTree.fit(["ACGT", "ACGT", "ACAT", "ACAT"], list("xxyy"), reference=reference)
+    with pytest.raises(se.InputError, match=cause):
+        tree.predict(rows)

@@ -1,0 +1,124 @@
+import bz2
+import gzip
+import io
+import lzma
+
+import pytest
+from Bio import SeqIO, bgzf
+from Bio.Seq import Seq
+from Bio.SeqRecord import SeqRecord
+from hypothesis import given
+from hypothesis import strategies as st
+
+import seqentropy as se
+from seqentropy.io._records import split_at_headers
+from support import fastq, random_text
+
+CLEAN = ">one Zürich\nACGTAC\nGT\n>two\nGGCC\n"
+RECORDS = [("one", "ACGTACGT"), ("two", "GGCC")]
+
+
+def written(kind):
+    records = [
+        SeqRecord(Seq(text), name, name, annotations={"molecule_type": "DNA"})
+        for name, text in RECORDS
+    ]
+    return "".join(record.format(kind) for record in records)
+
+
+def bgzipped(content):
+    writer = bgzf.BgzfWriter(fileobj=(file := io.BytesIO()))
+    writer.write(content)
+    writer.flush()
+    whole = file.getvalue()
+    return whole, whole + bgzf._bgzf_eof
+
+
+def read(path, **options):
+    return [(record.id, str(record.seq).upper()) for record in se.read_sequences(path, **options)]
+
+
+ORDINARY = {
+    "windows line ends": CLEAN.replace("\n", "\r\n"),
+    "old mac line ends": CLEAN.replace("\n", "\r"),
+    **{encoding: CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")},
+    "comments and blank lines": "\n# notes\n; more\n\n  "
+    + CLEAN.replace(">two", "\n>two")
+    + "\n\n",
+    "numbers and blanks": ">one\n  1 ACGT\tAC\n  7 G\xa0T 8\n>two\nGGCC",
+    "a mark inside a header": CLEAN.replace("Zürich", "A>G"),
+    **{module.__name__: module.compress(CLEAN.encode()) for module in (gzip, bz2, lzma)},
+    "bgzf": bgzipped(CLEAN.encode())[1],
+    "fastq": fastq(dict(RECORDS)) + "\n",
+    "wrapped fastq": "@one\nACGT\nACGT\n+\n@@@@\n++++\n" + fastq({"two": "GGCC"}),
+    "genbank": written("genbank"),
+    "embl": written("embl"),
+}
+DAMAGED = {
+    "truncated": (gzip.compress(CLEAN.encode())[:-9], "truncated"),
+    "truncated xz": (lzma.compress(CLEAN.encode())[:-9], "truncated"),
+    "bgzf cut at a block": (bgzipped(CLEAN.encode())[0], "end marker"),
+    "joined by cat": (CLEAN.rstrip() + CLEAN, "'two' has '>' at position 5"),
+    "stray character": (">one\nAC\nG,T\n", "'one' has ',' at position 4"),
+    "a slip in dna": (">one\n" + "ACGT" * 9 + "Q\n", "'Q'.*--alphabet"),
+    "numbers": (">one\n40 40 38\n", "numbers"),
+    "a title": ("My sequences:\n" + CLEAN, "before the first '>'"),
+    "fastq cut short": (fastq(dict(RECORDS))[:-3], "after 'one'"),
+    "genbank cut short": (written("genbank")[:-6], "truncated"),
+    "rtf": ("{\\rtf1 >one\\\nACGT}", "RTF"),
+    "word": (b"PK\x03\x04" + bytes(40), "Word"),
+    "binary": (bytes(range(256)), "binary"),
+}
+
+
+@pytest.mark.parametrize("name", ORDINARY)
+def test_a_file_as_people_save_it_reads_like_the_clean_one(name, save):
+    assert read(save("misleading.gz.txt", ORDINARY[name])) == RECORDS
+
+
+@pytest.mark.parametrize("name", DAMAGED)
+def test_damage_is_refused_naming_file_and_cause(name, save):
+    content, cause = DAMAGED[name]
+    with pytest.raises(se.InputError, match=f"^input.*{cause}"):
+        read(save("input", content))
+
+
+def test_pasted_letters_are_one_record(save):
+    assert read(save("pasted", "  1 acgt acgt\n  9 gg\n")) == [("sequence", "ACGTACGTGG")]
+
+
+def test_the_name_faa_means_protein(save):
+    assert (
+        next(se.read_sequences(save("a.faa.gz", ">a\nACGT\n"))).annotations["molecule_type"]
+        == "protein"
+    )
+
+
+def test_an_accent_far_into_an_ascii_file_is_still_utf8(save):
+    assert read(save("a.fa", f">a\n{random_text('ACGT', 200_000)}\n>Zürich\nA\n"))[1][0] == "Zürich"
+
+
+@given(
+    st.lists(
+        st.tuples(st.text("ab >", max_size=6), st.text("ACGT", max_size=30), st.integers(1, 12)),
+        max_size=5,
+    )
+)
+def test_fasta_reads_as_biopython_reads_it(tmp_path_factory, records):
+    text = "".join(
+        f">x{title}\n" + "".join(f"{s[i : i + n]}\n" for i in range(0, len(s), n))
+        for title, s, n in records
+    )
+    (path := tmp_path_factory.mktemp("fasta") / "a").write_text(text)
+    assert read(path) == [
+        (record.id, record.seq) for record in SeqIO.parse(io.StringIO(text), "fasta")
+    ]
+
+
+@given(st.text(">A\n ", max_size=30))
+def test_splitting_at_headers_loses_no_letter_and_no_header(block):
+    parts = split_at_headers(block)
+    assert [x.rstrip("\n") for x in parts if x[0] == ">"] == [
+        x for x in block.split("\n") if x[:1] == ">"
+    ]
+    assert "".join(parts).replace("\n", "") == block.replace("\n", "")

@@ -1,0 +1,163 @@
+import csv
+import io
+import math
+
+import numpy as np
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import seqentropy as se
+from support import near
+
+CLEAN = "name,dose,day\nanna,0.5,1\nbörje,1.25,2\ncleo,-3,3\ndan,1200.5,4\n"
+TABLE = {
+    "name": ["anna", "börje", "cleo", "dan"],
+    "dose": [0.5, 1.25, -3, 1200.5],
+    "day": [1, 2, 3, 4],
+}
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+ORDINARY = {
+    "tabs": CLEAN.replace(",", "\t"),
+    "blanks": CLEAN.replace(",", "   "),
+    "padding": CLEAN.replace(",", " , "),
+    "decimal commas": GERMAN,
+    "thousands": GERMAN.replace("1200", "1.200"),
+    "quoted thousands": CLEAN.replace("1200.5", '"1,200.5"'),
+    "a true minus": CLEAN.replace("-", "−"),
+    "windows-1252": CLEAN.encode("cp1252"),
+    "utf-16": CLEAN.replace("\n", "\r\n").encode("utf-16"),
+    "a separator line": "sep=;\n" + GERMAN,
+    "a title": "Doses, as given\n\n" + CLEAN,
+    "a padded title": "Doses,,\n,,\n" + CLEAN,
+    "metadata": "Study,12\nSite,Oslo\n\n" + CLEAN,
+    "a comment": "# exported today\n" + CLEAN,
+    "a marked header": "#" + CLEAN,
+    "units": CLEAN.replace("day\n", "day\n,mg,(d)\n"),
+    "trailing separators": CLEAN.replace("\n", ",\n"),
+    "empty rows": CLEAN.replace("cleo", ",,\n\ncleo") + "\n\n",
+}
+SERIES = {
+    "bare": "0.8\n0.75\n1\n",
+    "a header with blanks": "RR interval (s)\n0.8\n0.75\n1\n",
+    "a header with a comma": "RR, s\n0.8\n0.75\n1\n",
+    "decimal commas": "rr\n0,8\n0,75\n1,0\n",
+    "double spacing": "0.8\n\n0.75\n\n1\n\n",
+    "a title and a header": "Night one\n\nrr\n0.8\n0.75\n1\n",
+    "times and no header": "12:00:01,0.8\n12:00:02,0.75\n12:00:03,1\n",
+    "dates with blanks": "time,rr\n2026-01-02 12:00:01,0.8\n2026-01-02 12:00:02,0.75\n2026-01-02 12:00:03,1\n",
+    "times and decimal commas": "12:00:01;0,8\n12:00:02;0,75\n12:00:03;1\n",
+    "numpy's header": "# rr\n8e-1\n7.5e-1\n1e0\n",
+}
+DOUBTFUL = {
+    "812,5\n790,0\n801,5\n": "one number or two columns",
+    "rr\n1,234\n812\n1,050\n": "thousands or decimals",
+    "a;b\nx;0,5\ny;0.25\nz;0.75\n": "no one decimal mark",
+    "rr\n812\n79O\n801\n805\n": "'79O' on line 3",
+    "rr\n8l2\n790\n801\n805\n": "'8l2' on line 2",
+    "t,rr\n1,812\n2,790\n3,x\n4,805\n": "--column",
+    "t,rr\na,812\nb\nc,801\nd,805\n": "line 3",
+    't,rr\na,812\nb,790\nc,801\nd,"805\ne,1\n': "never closes",
+    "rr,rr\n1,2\n": "several columns are named 'rr'",
+    "rr\n": "no data",
+}
+
+
+def columns_of(path, **options):
+    return {name: values.tolist() for name, values in se.read_table(path, **options).items()}
+
+
+@pytest.mark.parametrize("name", ORDINARY)
+def test_a_table_as_people_save_it_reads_like_the_clean_one(name, save):
+    assert columns_of(save("a", ORDINARY[name])) == TABLE
+
+
+@pytest.mark.parametrize("name", SERIES)
+def test_a_series_as_people_export_it_reads_like_the_bare_one(name, save):
+    assert se.read_series(save("a", SERIES[name])).tolist() == [0.8, 0.75, 1]
+
+
+@pytest.mark.parametrize("text", DOUBTFUL)
+def test_doubt_is_refused_with_its_cause(text, save):
+    with pytest.raises(se.InputError, match=DOUBTFUL[text]):
+        se.read_series(save("a", text))
+
+
+def test_options_settle_doubt(save):
+    path = save("a", "1,250\n2,500\n")
+    assert se.read_series(path, decimal=",").tolist() == [1.25, 2.5]
+    assert se.read_series(path, delimiter=",", column=2).tolist() == [250, 500]
+
+
+def test_an_empty_line_in_one_column_is_a_hole(save):
+    assert se.read_series(save("a", "rr\n\n1\n2\n\n3\n?\n")).tolist() == near(
+        [1, 2, math.nan, 3, math.nan]
+    )
+
+
+def test_na_beside_other_codes_needs_a_word(save):
+    path = save("a", "id,region\na,EU\nb,NA\nc,\n")
+    with pytest.raises(se.InputError, match="--na"):
+        columns_of(path)
+    assert [columns_of(path, na=marks)["region"] for marks in ("", "NA")] == [
+        ["EU", "NA", None],
+        ["EU", None, None],
+    ]
+
+
+def test_a_total_is_no_row(save):
+    with pytest.warns(se.InputWarning, match="line 6"):
+        assert columns_of(save("a", CLEAN + "Total,1199.25,10\n")) == TABLE
+
+
+@pytest.mark.parametrize("header", ["", "id\tgroup\n", "#SampleID\tgroup\n"])
+def test_groups_need_no_header(header, save):
+    assert se.read_groups(save("a", header + "s1\t01\ns2\t01\ns3\t1\ns4\t01\n")) == {
+        "s1": "01",
+        "s2": "01",
+        "s3": "1",
+        "s4": "01",
+    }
+
+
+def test_a_workbook_with_notes_in_front(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["See the next sheet"])
+    sheet = book.create_sheet("doses")
+    for row in [["Doses"], [], list(TABLE), *zip(*TABLE.values(), strict=True)]:
+        sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert columns_of(tmp_path / "a.xlsx") == TABLE
+    book.copy_worksheet(sheet)
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(se.InputError, match="--sheet"):
+        columns_of(tmp_path / "a.xlsx")
+    assert columns_of(tmp_path / "a.xlsx", sheet="Doses") == TABLE
+
+
+def test_npy_is_read_but_never_unpickled(tmp_path):
+    np.save(tmp_path / "a.npy", np.arange(6).reshape(3, 2))
+    np.save(tmp_path / "b.npy", np.array([{}, {}]))
+    assert se.read_series(tmp_path / "a.npy", column=2).tolist() == [1, 3, 5]
+    with pytest.raises(se.InputError, match=r"b\.npy"):
+        se.read_series(tmp_path / "b.npy")
+
+
+LABELS = st.sampled_from(["red", "dark red", "a, b", "x;y", 'say "hi"', "é"])
+NUMBERS = st.integers(-9999, 9999).map(lambda x: x / 100)
+
+
+@given(
+    st.lists(st.tuples(LABELS, NUMBERS, NUMBERS), min_size=2, max_size=12),
+    st.sampled_from(",;\t"),
+    st.sampled_from(".,"),
+    st.sampled_from(["", "A title\n\n"]),
+)
+def test_what_a_spreadsheet_writes_reads_back(tmp_path_factory, rows, delimiter, decimal, title):
+    cells = [[label, *(str(x).replace(".", decimal) for x in numbers)] for label, *numbers in rows]
+    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows([["label", "x", "y"], *cells])
+    (path := tmp_path_factory.mktemp("table") / "a").write_bytes((title + text.getvalue()).encode())
+    assert columns_of(path) == dict(
+        zip(["label", "x", "y"], map(list, zip(*rows, strict=True)), strict=True)
+    )

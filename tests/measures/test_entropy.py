@@ -1,0 +1,101 @@
+import math
+from collections import Counter
+
+import numpy as np
+import pytest
+from scipy.integrate import quad
+from scipy.special import digamma, gammaln, polygamma
+
+import seqentropy as se
+from support import near
+
+
+@pytest.mark.parametrize("symbols", [1, 2, 4, 20])
+def test_equal_counts_reach_the_maximum(symbols):
+    assert se.shannon([3] * symbols) == near(math.log2(symbols))
+
+
+def test_counts_shares_and_mappings_agree():
+    assert [se.shannon([1, 3]), se.shannon([0.25, 0.75]), se.shannon(Counter("abbb"))] == near(
+        [0.811278124] * 3
+    )
+
+
+def test_base_sets_the_unit():
+    assert [se.shannon([1] * 10, base=base) for base in ("e", 10, "100")] == near(
+        [math.log(10), 1, 0.5]
+    )
+
+
+def test_nothing_counted_has_no_value():
+    assert all(
+        map(
+            math.isnan,
+            [se.shannon([]), se.gini([0]), se.symbol_entropy([None]), se.cross_entropy([0], [1])],
+        )
+    )
+
+
+def test_order_is_zero_with_no_sign():
+    assert math.copysign(1, se.shannon([9, 0])) == 1
+
+
+def test_an_impossible_symbol_costs_infinitely_much():
+    assert se.relative_entropy({"a": 1, "b": 1}, {"a": 5}) == math.inf
+
+
+@pytest.mark.parametrize("counts", [[1, -1], [1, math.nan], [math.inf], "ACGT", [[1], [1, 2]]])
+def test_what_cannot_be_counts_is_refused(counts):
+    with pytest.raises(se.InputError):
+        se.shannon(counts)
+
+
+@pytest.mark.parametrize("base", [1, 0, -2, "two"])
+def test_what_cannot_be_a_base_is_refused(base):
+    with pytest.raises(se.InputError, match="base"):
+        se.shannon([1, 2], base=base)
+
+
+@pytest.mark.parametrize(
+    ("estimator", "nats"),
+    [
+        ("miller-madow", math.log(4) - 0.75 * math.log(3) + 1 / 8),
+        ("chao-shen", sum(-q * math.log(q) / (1 - (1 - q) ** 4) for q in (9 / 16, 3 / 16))),
+        ("shrinkage", sum(-q * math.log(q) for q in (7 / 12, 1 / 4, 1 / 12, 1 / 12))),
+    ],
+)
+def test_estimators_match_a_case_worked_out(estimator, nats):
+    assert se.shannon([3, 1, 0, 0], base="e", estimator=estimator) == near(nats)
+
+
+@pytest.mark.parametrize("counts", [[3, 1, 0, 0], [40, 25, 9, 1, 1, 0, 0, 0]])
+def test_nsb_is_its_integral(counts):
+    n, states = np.array(counts), len(counts)
+
+    def weight(log_beta):
+        beta = math.exp(log_beta)
+        evidence = (
+            gammaln(states * beta)
+            - gammaln(n.sum() + states * beta)
+            + (gammaln(n + beta) - gammaln(beta)).sum()
+        )
+        scale = gammaln(n.sum() + 1) - gammaln(n + 1).sum()
+        return (
+            beta
+            * (states * polygamma(1, states * beta + 1) - polygamma(1, beta + 1))
+            * math.exp(evidence + scale)
+        )
+
+    def entropy(log_beta):
+        boosted = n + math.exp(log_beta)
+        return digamma(boosted.sum() + 1) - boosted @ digamma(boosted + 1) / boosted.sum()
+
+    total, mean = (
+        quad(f, -20, 12, epsabs=1e-12)[0] for f in (weight, lambda x: weight(x) * entropy(x))
+    )
+    assert se.shannon(counts, base="e", estimator="nsb") == near(mean / total, 1e-5)
+
+
+def test_estimators_refuse_shares():
+    with pytest.raises(se.InputError, match="whole counts"):
+        se.shannon([0.5, 0.5], estimator="miller-madow")

@@ -1,0 +1,126 @@
+import io
+import itertools
+
+import matplotlib
+import pytest
+from Bio.Seq import Seq
+from Bio.SeqRecord import SeqRecord
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+import seqentropy as se
+from seqentropy import plot
+from seqentropy.sequence import windows
+from support import DATA, random_text
+
+AWKWARD = "_$\\frac{x$"
+GLOBINS = se.read_alignment(DATA / "globins.sto")
+VIRUS = se.read_alignment(DATA / "synthetic_virus.fa.gz")
+GENES, HOSTS = (
+    se.read_genes(DATA / "synthetic_virus.gff"),
+    se.read_groups(DATA / "synthetic_hosts.tsv"),
+)
+NAMED = [SeqRecord(Seq(random_text("ACGT", 300 + i, i)), f"{AWKWARD}{i}") for i in range(40)]
+LABELLED = {AWKWARD: list("pq$pq$"), "y": [AWKWARD, "b", "c"] * 2}
+
+FIGURES = {
+    "conservation": lambda: plot.conservation(se.column_entropy(GLOBINS, reference="HBB_HUMAN")),
+    "one row": lambda: plot.conservation(
+        se.column_entropy(GLOBINS, range="90-95"), score="entropy"
+    ),
+    "one column": lambda: plot.conservation(se.column_entropy(["N"])),
+    "several": lambda: plot.conservation([se.column_entropy(GLOBINS), se.column_entropy(VIRUS)]),
+    "genome": lambda: plot.conservation(se.column_entropy(VIRUS, genes=GENES)),
+    "flat genome": lambda: plot.genome(se.column_entropy(["A" * 2000])),
+    "groups": lambda: plot.genome(se.codon_entropy(VIRUS, GENES, groups=HOSTS)),
+    "logo": lambda: plot.logo(se.column_entropy(GLOBINS, range="1-70")),
+    "covariation": lambda: plot.covariation(se.covariation(GLOBINS)),
+    "named bars": lambda: plot.distribution(se.sequence_table(NAMED[:3])),
+    "histogram": lambda: plot.distribution(se.sequence_table(NAMED)),
+    "no records": lambda: plot.distribution(se.sequence_table([])),
+    "track": lambda: plot.windows(se.window_entropy(NAMED[0])),
+    "tracks": lambda: plot.windows(map(se.window_entropy, NAMED)),
+    "scores": lambda: plot.scores(se.read_scores([*NAMED, "A" * 60, "N"])),
+    "no scores": lambda: plot.scores(se.read_scores([])),
+    "curves": lambda: plot.multiscale(se.multiscale_entropy(x, scales="1-2") for x in NAMED[:2]),
+    "gains": lambda: plot.gains(se.attribute_gains(LABELLED, target="y")),
+    "sites": lambda: plot.gains(se.attribute_gains(VIRUS, groups=HOSTS)),
+    "tree": lambda: plot.tree(se.DecisionTree.fit(LABELLED, target="y")),
+    "one leaf": lambda: plot.tree(se.DecisionTree.fit({"x": [1, 1]}, ["a", "b"])),
+}
+
+
+def drawn_texts(figure):
+    """Return each text that a render really draws, with its box."""
+    drawn, draw = [], Text.draw
+
+    def noting(text, renderer):
+        draw(text, renderer)
+        if text.get_visible() and text.get_text():
+            drawn.append((text.get_text(), text.get_window_extent(renderer)))
+
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Text, "draw", noting)
+        figure.set_layout_engine("none")
+        canvas.draw()
+    return drawn
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_no_text_is_clipped_or_overlaps(name):
+    figure = FIGURES[name]()
+    texts = drawn_texts(figure)
+    assert texts
+    assert [
+        text
+        for text, box in texts
+        if not all(figure.bbox.padded(1).contains(*x) for x in box.corners())
+    ] == []
+    pairs = itertools.combinations([(text, box.padded(-1)) for text, box in texts], 2)
+    assert [(a, b) for (a, one), (b, other) in pairs if one.overlaps(other)] == []
+
+
+@pytest.mark.parametrize("name", ["named bars", "track", "curves", "gains", "tree"])
+def test_names_are_drawn_as_written(name):
+    assert any(AWKWARD in text.replace("\\$", "$") for text, _ in drawn_texts(FIGURES[name]()))
+
+
+@pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
+def test_the_same_input_gives_the_same_bytes(kind):
+    files = [io.BytesIO(), io.BytesIO()]
+    for file in files:
+        FIGURES["one row"]().savefig(file, format=kind)
+    assert files[0].getvalue() == files[1].getvalue()
+    assert b"/Type3" not in files[0].getvalue()
+
+
+def test_axes_name_their_unit():
+    assert (
+        plot.windows(se.window_entropy(NAMED[0], base="e")).axes[0].get_ylabel() == "Entropy (nats)"
+    )
+
+
+def test_only_the_longest_records_are_drawn_and_the_figure_says_so():
+    figure = FIGURES["tracks"]()
+    assert [ax.get_title("left")[-2:] for ax in figure.axes] == list(map(str, range(16, 40)))
+    assert "24 longest of 40" in figure.get_suptitle()
+
+
+def test_a_narrow_dip_survives_in_the_band(monkeypatch):
+    monkeypatch.setattr(windows, "LETTERS_AT_ONCE", 5000)
+    text = random_text("ACGT", 100_000)
+    assert plot.windows(se.window_entropy(text + "A" * 110 + text)).axes[0].dataLim.y0 == 0
+
+
+def test_the_planted_peak_is_named():
+    assert "7277" in [text for text, _ in drawn_texts(FIGURES["genome"]())]
+
+
+def test_a_callers_axes_and_style_are_respected():
+    before, ax = dict(matplotlib.rcParams), Figure().subplots()
+    assert plot.distribution(se.sequence_table(NAMED), ax=ax) is ax.figure
+    assert ax.patches
+    assert dict(matplotlib.rcParams) == before

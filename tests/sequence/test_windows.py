@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import seqentropy as se
+import twins
+from seqentropy.sequence import windows
+from support import near, random_text, repetitive
+
+
+@given(
+    repetitive("ACGTaN", 20),
+    st.integers(10, 70),
+    st.integers(1, 90),
+    st.sampled_from([1, 2, 5, 10]),
+    st.booleans(),
+)
+def test_windows_follow_the_formula(text, width, step, k, partial):
+    found = se.window_entropy(text, window=width, step=step, k=k, partial=partial, alphabet="dna")
+    starts = list(range(0, len(text) - width + 1, step)) or [0]
+    if partial and starts[-1] + max(width, step) < len(text):
+        starts.append(starts[-1] + step)
+    counted, entropy = zip(*(twins.window(text[i : i + width], k) for i in starts), strict=True)
+    assert (found.start.tolist(), found.end.tolist()) == (
+        starts,
+        [min(i + width, len(text)) for i in starts],
+    )
+    assert found.counted.tolist() == list(counted)
+    assert found.entropy.tolist() == near(entropy)
+
+
+@pytest.mark.parametrize("step", [1, 7, 600])
+def test_no_digit_depends_on_how_the_work_is_cut(step, monkeypatch):
+    text = random_text("ACGT" * 9 + "N", 20_000)
+    whole = se.window_entropy(text, window=50, step=step, k=2, threads=1)
+    monkeypatch.setattr(windows, "LETTERS_AT_ONCE", 333)
+    assert np.array_equal(
+        se.window_entropy(text, window=50, step=step, k=2, threads=3).entropy,
+        whole.entropy,
+        equal_nan=True,
+    )
+    assert whole.entropy[-1] == near(twins.window(text[whole.start[-1] :][:50], 2)[1])
+
+
+def test_a_repeat_is_exactly_zero_after_any_history():
+    assert se.window_entropy(random_text("ACGT", 5000) + "A" * 100, step=1).entropy[-1] == 0
+
+
+def test_protein_has_its_own_defaults():
+    found = se.window_entropy("MEELPQWKHHHHSD")
+    assert (found.start.tolist(), found.end[0]) == ([0, 1, 2], 12)
+
+
+def test_rows_can_be_taken():
+    found = se.window_entropy("ACGTAAAACCGG", window=4, step=4)
+    assert found.take(found.entropy > 0).start.tolist() == [0, 8]
+
+
+@pytest.mark.parametrize(
+    "settings", [{"window": 0}, {"step": 0}, {"window": 3, "k": 4}, {"window": 10**8}]
+)
+def test_impossible_settings_are_refused(settings):
+    with pytest.raises(se.InputError):
+        se.window_entropy("ACGT", **settings)
