@@ -20,3 +20,13 @@ cdef inline uint64_t eight_bytes(const uint8_t* start) noexcept nogil:
 
 cdef inline uint8_t byte_of(uint64_t eight, int index) noexcept nogil:
     return (<const uint8_t*>&eight)[index]
+
+
+cdef inline bint only_bases(const uint8_t* text, Py_ssize_t size) noexcept nogil:
+    """A test that vectorises, as no table does, and lets most DNA pass unexamined."""
+    cdef uint8_t a, c, g, t, others = 0
+    cdef Py_ssize_t i
+    for i in range(size):
+        a, c, g, t = text[i] ^ c"A", text[i] ^ c"C", text[i] ^ c"G", text[i] ^ c"T"
+        others |= min(a, c, g, t)
+    return others == 0

@@ -2,6 +2,7 @@ import bz2
 import gzip
 import io
 import lzma
+from unittest import mock
 
 import pytest
 from Bio import SeqIO, bgzf
@@ -11,7 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import seqentropy as se
-from seqentropy.io._records import split_at_headers
+from seqentropy.io import entries
+from seqentropy.io._records import split_fasta
 from support import fastq, random_text
 
 CLEAN = ">one Zürich\nACGTAC\nGT\n>two\nGGCC\n"
@@ -110,15 +112,13 @@ def test_fasta_reads_as_biopython_reads_it(tmp_path_factory, records):
         for title, s, n in records
     )
     (path := tmp_path_factory.mktemp("fasta") / "a").write_text(text)
-    assert read(path) == [
-        (record.id, record.seq) for record in SeqIO.parse(io.StringIO(text), "fasta")
-    ]
+    with mock.patch.object(entries, "_BLOCK", 7):
+        found = read(path)
+    assert found == [(record.id, record.seq) for record in SeqIO.parse(io.StringIO(text), "fasta")]
 
 
 @given(st.text(">A\n ", max_size=30))
-def test_splitting_at_headers_loses_no_letter_and_no_header(block):
-    parts = split_at_headers(block)
-    assert [x.rstrip("\n") for x in parts if x[0] == ">"] == [
-        x for x in block.split("\n") if x[:1] == ">"
-    ]
-    assert "".join(parts).replace("\n", "") == block.replace("\n", "")
+def test_splitting_fasta_loses_no_character_and_no_header(block):
+    before, records = split_fasta(block)
+    assert [f">{title}" for title, _ in records] == [x for x in block.split("\n") if x[:1] == ">"]
+    assert before + "".join(f">{title}{text}" for title, text in records) == block

@@ -1,8 +1,9 @@
-from libc.stdint cimport int64_t, uint8_t
-from libc.string cimport memcmp
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+
+from seqentropy._vector cimport eight_bytes
 
 cdef enum:
-    CHUNK = 32
+    CHUNK = 16
 
 
 def count_departures(
@@ -10,12 +11,13 @@ def count_departures(
     const int64_t[::1] weights, const int64_t[::1] groups, uint8_t gap, uint8_t end_gap,
     int64_t[:, :, ::1] counts,
 ):
-    cdef Py_ssize_t row, i, j, size, first, last, width = letters.shape[1], states = counts.shape[2]
+    cdef Py_ssize_t row, i, j, first, last, width = letters.shape[1], states = counts.shape[2]
     cdef const uint8_t* text
     cdef const uint8_t* code = &codes[0]
     cdef uint8_t[CHUNK] coded
     cdef int64_t* table
     cdef int64_t weight
+    cdef uint64_t differences
     with nogil:
         for row in range(letters.shape[0]):
             text, table, weight = &letters[row, 0], &counts[groups[row], 0, 0], weights[row]
@@ -27,10 +29,14 @@ def count_departures(
                 last -= 1
                 table[last * states + end_gap] += weight
             i = first
-            while i < last:
-                size = min(<Py_ssize_t>CHUNK, last - i)
-                if size < CHUNK or memcmp(text + i, &model[i], CHUNK) != 0:
-                    for j in range(size):
+            while i + CHUNK <= last:
+                differences = 0
+                for j in range(CHUNK // 8):
+                    differences |= eight_bytes(text + i + 8 * j) ^ eight_bytes(&model[i + 8 * j])
+                if differences:
+                    for j in range(CHUNK):
                         coded[j] = code[text[i + j]]
-                    add_row(table + i * states, states, coded, size, weight)
-                i += size
+                    add_row(table + i * states, states, coded, CHUNK, weight)
+                i += CHUNK
+            for j in range(i, last):
+                table[j * states + code[text[j]]] += weight

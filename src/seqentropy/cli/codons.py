@@ -3,8 +3,9 @@ from typing import Any
 from seqentropy import plot as figures
 from seqentropy.alignment.codons import codon_entropy
 from seqentropy.cli import options
-from seqentropy.cli.inputs import groups_of, rows_read
+from seqentropy.cli.labels import groups_of
 from seqentropy.cli.run import Run, Summary, subcommand
+from seqentropy.cli.summaries import rows_read
 from seqentropy.errors import plural
 from seqentropy.io.alignments import stream_alignment
 from seqentropy.io.genes import read_genes

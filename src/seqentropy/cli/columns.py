@@ -9,8 +9,10 @@ from seqentropy.alignment.profile import GAP_RULES, SCORES, Census, Profile, Pro
 from seqentropy.alignment.scan import Reading
 from seqentropy.cli import options
 from seqentropy.cli.cluster import for_each_file
-from seqentropy.cli.inputs import background_of, groups_of, rows_read
+from seqentropy.cli.inputs import background_of
+from seqentropy.cli.labels import groups_of
 from seqentropy.cli.run import Run, Summary, format_for, subcommand
+from seqentropy.cli.summaries import rows_read
 from seqentropy.errors import InputError, OptionError
 from seqentropy.io.alignments import stream_alignment, stream_alignments
 from seqentropy.io.genes import read_genes

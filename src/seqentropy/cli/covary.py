@@ -3,8 +3,8 @@ from typing import Any
 from seqentropy import plot as figures
 from seqentropy.alignment.pairs import covariation
 from seqentropy.cli import options
-from seqentropy.cli.inputs import rows_read
 from seqentropy.cli.run import Run, Summary, subcommand
+from seqentropy.cli.summaries import rows_read
 from seqentropy.io.alignments import stream_alignment
 from seqentropy.measures.units import unit_name
 

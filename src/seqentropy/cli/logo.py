@@ -5,8 +5,8 @@ import click
 from seqentropy import plot as figures
 from seqentropy.alignment.profile import column_entropy
 from seqentropy.cli import options
-from seqentropy.cli.inputs import rows_read
 from seqentropy.cli.run import OutputFile, Run, Summary, subcommand
+from seqentropy.cli.summaries import rows_read
 from seqentropy.errors import blaming
 from seqentropy.io.alignments import stream_alignment
 from seqentropy.io.streams import source_name

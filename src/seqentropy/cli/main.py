@@ -5,7 +5,6 @@ import importlib
 import os
 import signal
 import sys
-import threading
 from collections.abc import Sequence
 
 import click
@@ -81,8 +80,6 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and batches of records make many objects and few cycles.
     gc.set_threshold(200_000)
-    if len(sys.argv) > 1 and {"-h", "--help", "--version"}.isdisjoint(sys.argv):
-        threading.Thread(target=_load_detector).start()
     for stop in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(stop) == signal.SIG_DFL:
             signal.signal(stop, lambda number, frame: sys.exit(128 + number))
@@ -94,10 +91,3 @@ def main() -> None:
         os._exit(status)  # the outputs are cleared away, and no kernel is worth waiting for
     gc.freeze()  # or Python would look through every object once more, on its way out
     sys.exit(status)
-
-
-def _load_detector() -> None:
-    """chardet unpacks its tables on first use, which another core can do during our imports."""
-    import chardet
-
-    chardet.detect(b"a")

@@ -2,8 +2,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
 from seqentropy.cli import options
-from seqentropy.cli.inputs import Tally
 from seqentropy.cli.run import Run, Summary, format_for, subcommand
+from seqentropy.cli.summaries import Tally
 from seqentropy.complexity.masks import Masker, apply_mask, warn_of_lower_case
 from seqentropy.complexity.methods import METHODS
 from seqentropy.errors import OptionError, plural

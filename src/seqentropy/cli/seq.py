@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 from seqentropy import plot as figures
 from seqentropy.cli import options
 from seqentropy.cli.cluster import for_each_file
-from seqentropy.cli.inputs import Tally, background_of, regions_of
+from seqentropy.cli.inputs import background_of, regions_of
 from seqentropy.cli.run import Run, Summary, subcommand
+from seqentropy.cli.summaries import Tally
 from seqentropy.io.sequences import read_batches
 from seqentropy.io.streams import StrPath, source_name
 from seqentropy.measures.units import unit_name

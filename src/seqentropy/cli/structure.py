@@ -5,8 +5,8 @@ import click
 from seqentropy.alignment.chains import structure_scores
 from seqentropy.alignment.profile import SCORES, column_entropy
 from seqentropy.cli import options
-from seqentropy.cli.inputs import rows_read
 from seqentropy.cli.run import InputFile, Run, Summary, subcommand
+from seqentropy.cli.summaries import rows_read
 from seqentropy.errors import blaming
 from seqentropy.io.alignments import read_alignment
 from seqentropy.io.models import MODEL_FORMATS, MODEL_SUFFIXES, read_model

@@ -2,7 +2,7 @@ from typing import Any
 
 from seqentropy import plot as figures
 from seqentropy.cli import options
-from seqentropy.cli.inputs import labelled_data
+from seqentropy.cli.labels import labelled_data
 from seqentropy.cli.run import Run, Summary, subcommand
 from seqentropy.errors import OptionError, listing, plural
 from seqentropy.gain.growing import ALGORITHMS, CRITERIA, Learning

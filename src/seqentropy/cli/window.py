@@ -3,8 +3,9 @@ from typing import Any
 
 from seqentropy import plot as figures
 from seqentropy.cli import options
-from seqentropy.cli.inputs import Tally, regions_of
+from seqentropy.cli.inputs import regions_of
 from seqentropy.cli.run import Run, Summary, format_for, subcommand
+from seqentropy.cli.summaries import Tally
 from seqentropy.io.sequences import read_batches
 from seqentropy.io.streams import source_name
 from seqentropy.io.tracks import TRACK_SUFFIXES, Chromosomes, write_bedgraph, write_bigwig

@@ -2,6 +2,8 @@ import numpy as np
 
 from libc.stdint cimport int64_t, uint8_t
 
+from seqentropy._vector cimport only_bases
+
 
 def translate_spans(uint8_t[::1] letters, const int64_t[::1] starts, const int64_t[::1] ends, const uint8_t[::1] table):
     cdef Py_ssize_t span, i
@@ -23,6 +25,18 @@ def sum_spans(const uint8_t[::1] letters, const int64_t[::1] starts, const int64
                 total += table[letters[i]]
             out[span] = total
     return sums
+
+
+def first_foreign(const uint8_t[::1] letters, const int64_t[::1] starts, const int64_t[::1] lengths, const uint8_t[::1] allowed):
+    cdef Py_ssize_t span, i
+    with nogil:
+        for span in range(starts.shape[0]):
+            if lengths[span] and not only_bases(&letters[starts[span]], lengths[span]):
+                for i in range(lengths[span]):
+                    if not allowed[letters[starts[span] + i]]:
+                        with gil:
+                            return span, i
+    return None
 
 
 def first_mismatch(const uint8_t[::1] text, const int64_t[::1] names, const uint8_t[::1] mate_text, const int64_t[::1] mate_names):

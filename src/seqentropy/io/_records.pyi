@@ -1,7 +1,7 @@
 from seqentropy.arrays import Bytes, Ints
 
-def split_at_headers(block: str) -> list[str]:
-    """Cut whole lines of FASTA into header lines and the stretches between them, none empty."""
+def split_fasta(block: str) -> tuple[str, list[tuple[str, str]]]:
+    """Cut whole lines of FASTA into what precedes the first header, and titles with their text."""
 
 def scan_fastq(text: Bytes) -> tuple[Ints, int, bool]:
     """Find the whole four-line records at the start of some text.

@@ -5,19 +5,24 @@ from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memchr, memcpy
 
 
-def split_at_headers(str block):
-    cdef Py_ssize_t start = 0, size = len(block), mark = PyUnicode_FindChar(block, ">", 0, size, 1)
-    cdef list parts = []
-    while mark >= 0:
-        if mark == 0 or block[mark - 1] == "\n":
-            if mark > start:
-                parts.append(block[start : max(mark - 1, start + 1)])
-            start = PyUnicode_FindChar(block, "\n", mark, size, 1) + 1 or size
-            parts.append(block[mark:start])
-        mark = PyUnicode_FindChar(block, ">", max(mark + 1, start), size, 1)
-    if start < size:
-        parts.append(block[start:])
-    return parts
+def split_fasta(str block):
+    cdef Py_ssize_t title_end, size = len(block), mark = next_header(block, 0)
+    cdef list records = []
+    before = block[:mark]
+    while mark < size:
+        title_end = PyUnicode_FindChar(block, "\n", mark, size, 1)
+        if title_end < 0:
+            title_end = size
+        title, mark = block[mark + 1 : title_end], next_header(block, title_end)
+        records.append((title, block[title_end:mark]))
+    return before, records
+
+
+cdef Py_ssize_t next_header(str block, Py_ssize_t start) except -1:
+    cdef Py_ssize_t mark = PyUnicode_FindChar(block, ">", start, len(block), 1)
+    while mark > 0 and block[mark - 1] != "\n":
+        mark = PyUnicode_FindChar(block, ">", mark + 1, len(block), 1)
+    return len(block) if mark < 0 else mark
 
 
 def scan_fastq(const uint8_t[::1] text):

@@ -1,4 +1,4 @@
-"""The formats that hold one record after another, read by Biopython with its lapses guarded."""
+"""The formats that hold one record after another, with Biopython's lapses guarded."""
 
 import itertools
 import warnings
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from seqentropy.errors import InputError
-from seqentropy.io._records import split_at_headers
+from seqentropy.io._records import split_fasta
 from seqentropy.io.formats import COMMENT_MARKS
 from seqentropy.io.streams import Text
 from seqentropy.sequence.batch import Entry
@@ -76,15 +76,30 @@ def _letters(text: Text) -> Iterator[Entry]:
 
 
 def _fasta(text: Text) -> Iterator[Entry]:
-    from Bio.SeqIO.FastaIO import SimpleFastaParser
+    """Cut records out whole, line breaks and all, and leave the cleaning to one pass in packing.
 
-    if (first := first_line(text)) and not first.startswith(">"):
+    Biopython's parser reads every letter twice more, which would halve the speed of `columns`.
+    """
+    if not (first := first_line(text)):
+        return
+    if not first.startswith(">"):
         raise InputError(f"{text.source}: FASTA begins with '>', but this begins {first[:40]!r}.")
-    blocks = iter(lambda: text.stream.read(_BLOCK) + text.stream.readline(), "")
-    # All that lies between two headers passes as one line: packing drops the breaks far faster.
-    lines = itertools.chain.from_iterable(map(split_at_headers, itertools.chain([first], blocks)))
-    entries: Iterator[Entry] = SimpleFastaParser(lines)
-    return entries
+    title, stretches = first[1:], []
+    for block in iter(lambda: text.stream.read(_BLOCK) + text.stream.readline(), ""):
+        before, records = split_fasta(block)
+        stretches.append(before)
+        if records:
+            yield title, _drained(stretches)
+            yield from records[:-1]
+            title, *stretches = records[-1]
+    yield title, _drained(stretches)
+
+
+def _drained(stretches: list[str]) -> str:
+    """Join stretches and let go of them, so that a chromosome is not held twice."""
+    joined = "".join(stretches)
+    stretches.clear()
+    return joined
 
 
 def _fastq(text: Text) -> Iterator[Entry]:

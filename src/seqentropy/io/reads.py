@@ -6,7 +6,7 @@ import numpy as np
 
 from seqentropy.alphabet import LETTERS, PROTEIN_ONLY
 from seqentropy.arrays import Bools, Bytes, offsets_of
-from seqentropy.complexity._spans import sum_spans
+from seqentropy.complexity._spans import first_foreign
 from seqentropy.complexity.reads import Reads
 from seqentropy.errors import InputError
 from seqentropy.io._records import copy_spans, scan_fastq
@@ -35,15 +35,11 @@ def read_reads(path: StrPath, alphabet: str, input_format: str) -> Iterator[Read
 
 def require_bases(reads: Reads, alphabet: str) -> None:
     allowed = LETTERS if alphabet == "dna" else LETTERS - PROTEIN_ONLY
-    is_foreign = np.ones(256, np.uint8)
-    is_foreign[list(map(ord, allowed))] = 0
-    if (
-        faulty := np.flatnonzero(sum_spans(reads.letters, reads.starts, reads.lengths, is_foreign))
-    ).size:
-        read = reads[faulty[0] : faulty[0] + 1]
-        letters = read.letters[read.starts[0] :][: read.lengths[0]]
-        position = int(is_foreign[letters].argmax())
-        found = chr(letters[position])
+    table = np.zeros(256, np.uint8)
+    table[list(map(ord, allowed))] = 1
+    if fault := first_foreign(reads.letters, reads.starts, reads.lengths, table):
+        read, position = reads[fault[0] : fault[0] + 1], fault[1]
+        found = chr(read.letters[read.starts[0] + position])
         advice = " If it is not protein, use --alphabet dna." if found in PROTEIN_ONLY else ""
         raise InputError(
             f"{read.source}: '{read.ids[0]}' has {found!r} at position {position + 1:,}, "

@@ -48,7 +48,10 @@ def _shrinkage(tallies: Tallies) -> Floats:
 
 def _nsb(tallies: Tallies) -> Floats:
     """Nemenman, Shafee and Bialek's posterior mean, over Dirichlet priors of every strength β."""
-    from scipy.special import betaln, digamma, polygamma
+    from scipy.special import betaln, polygamma, psi
+
+    def digamma(x: Floats) -> Floats:
+        return np.asarray(psi(x), np.float64)
 
     states, total, row = float(tallies.states), tallies.total, tallies.row
     if states == 1:
@@ -57,14 +60,14 @@ def _nsb(tallies: Tallies) -> Floats:
     def log_weight(beta: Floats) -> Floats:
         prior = states * polygamma(1, states * beta + 1) - polygamma(1, beta + 1)
         evidence = betaln(states * beta, total) - tallies.sum(
-            np.asarray(betaln(beta[row], tallies.count))
+            np.asarray(betaln(beta[row], tallies.count), np.float64)
         )
         return np.nan_to_num(np.log(prior * beta) + evidence, nan=-np.inf, posinf=-np.inf)
 
     def posterior_mean(beta: Floats) -> Floats:
-        strength, boosted = total + states * beta, tallies.count + beta[row]
+        strength, boosted = total + states * beta, beta[row] + tallies.count.astype(np.float64)
         unseen = (states - tallies.distinct) * beta * digamma(beta + 1)
-        seen = tallies.sum(np.asarray(boosted * digamma(boosted + 1)))
+        seen = tallies.sum(np.asarray(boosted * digamma(boosted + 1), np.float64))
         return np.asarray(digamma(strength + 1) - (seen + unseen) / strength)
 
     # Large samples put all the weight on a narrow range of β, so the grid closes in on it.

@@ -4,7 +4,10 @@ from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memchr, memcpy
 
-from seqentropy._vector cimport byte_of, eight_bytes
+from seqentropy._vector cimport byte_of, eight_bytes, only_bases, vectorized_void
+
+cdef enum:
+    STRETCH = 256
 
 
 def pack(list texts, const uint8_t[::1] keep):
@@ -40,15 +43,18 @@ cdef inline Py_ssize_t join_lines(const uint8_t* text, Py_ssize_t size, uint8_t*
     return kept
 
 
-cdef inline void note_bytes(const uint8_t* text, Py_ssize_t size, uint8_t* seen) noexcept nogil:
-    cdef Py_ssize_t i
+cdef vectorized_void note_bytes(const uint8_t* text, Py_ssize_t size, uint8_t* seen) noexcept nogil:
+    cdef Py_ssize_t i, start = 0
     cdef uint64_t eight
     cdef int lane
-    for i in range(size // 8):
-        eight = eight_bytes(text + 8 * i)
-        for lane in range(8):
-            seen[byte_of(eight, lane)] = 1
-    for i in range(size - size % 8, size):
+    while start + STRETCH <= size:
+        if not (seen[c"A"] & seen[c"C"] & seen[c"G"] & seen[c"T"] and only_bases(text + start, STRETCH)):
+            for i in range(STRETCH // 8):
+                eight = eight_bytes(text + start + 8 * i)
+                for lane in range(8):
+                    seen[byte_of(eight, lane)] = 1
+        start += STRETCH
+    for i in range(start, size):
         seen[text[i]] = 1
 
 

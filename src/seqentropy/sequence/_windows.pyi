@@ -13,10 +13,10 @@ def slide(
     c_log_c: Ints,
     rise: Ints,
     unit: float,
-    counted: NDArray[np.int32],
+    counted: NDArray[np.int32] | None,
     entropy: Floats,
 ) -> None:
-    """Fill `counted` and `entropy` for runs of windows over numbered words.
+    """Fill `entropy`, and any `counted`, which starts as zeros, for runs of windows over numbered words.
 
     Run `i` has ``repeats[i]`` windows of ``widths[i]`` words, `spacing` apart, from ``firsts[i]``.
     `c_log_c` and its differences `rise` are in fixed point, with `unit` to one unit of entropy.

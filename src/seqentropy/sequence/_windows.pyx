@@ -19,7 +19,7 @@ def slide(
     with nogil:
         for run in range(firsts.shape[0]):
             if widths[run] == 0:
-                counted[row], entropy[row] = 0, NAN
+                entropy[row] = NAN
                 row += 1
                 continue
             first, width, windows = &words[firsts[run]], widths[run], (repeats[run] - 1) * spacing + 1
@@ -29,7 +29,9 @@ def slide(
                 size = min(<Py_ssize_t>STRETCH, windows - done)
                 advance(&window, first + done, width, size, &seen)
                 while i < size:
-                    counted[row] = known = width - seen.unknown[i]
+                    known = width - seen.unknown[i]
+                    if counted is not None:
+                        counted[row] = known
                     if 2 * known < width:
                         entropy[row] = NAN
                     else:

@@ -2,7 +2,7 @@ import numpy as np
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
-from seqentropy._vector cimport prefetch
+from seqentropy._vector cimport byte_of, eight_bytes, prefetch
 
 cdef enum:
     AT_ONCE = 256
@@ -139,10 +139,17 @@ def count_densely(
 cdef inline void number_short(Reader* shared, const uint8_t* letters, Py_ssize_t size, int32_t* numbers) noexcept nogil:
     """Number the word that ends at each letter from 1, or give it 0."""
     cdef Reader reader = shared[0]
-    cdef Py_ssize_t i
+    cdef Py_ssize_t i, lane
+    cdef uint64_t eight
     if reader.k == 1:
+        for i in range(size // 8):
+            eight = eight_bytes(letters + 8 * i)
+            for lane in range(8):
+                numbers[8 * i + lane] = reader.codes[byte_of(eight, lane)]
+        for i in range(size - size % 8, size):
+            numbers[i] = reader.codes[letters[i]]
         for i in range(size):
-            numbers[i] = reader.codes[letters[i]] + 1 if reader.codes[letters[i]] < reader.size else 0
+            numbers[i] = numbers[i] + 1 if numbers[i] < <int32_t>reader.size else 0
     else:
         for i in range(size):
             numbers[i] = reader.word + 1 if read_letter(&reader, letters + i) else 0

@@ -1,6 +1,5 @@
 """Entropy in sliding windows."""
 
-import dataclasses
 import functools
 import math
 from collections import deque
@@ -37,7 +36,7 @@ MAX_WINDOW = 10_000_000
 MAX_STEP = 1_000_000_000
 
 LETTERS_AT_ONCE = 1 << 18
-_WINDOWS_AT_ONCE = 1 << 16
+_WINDOWS_AT_ONCE = 1 << 17
 
 
 class FixedPoint(NamedTuple):
@@ -115,20 +114,26 @@ class Runs:
 class Windows(Result):
     """A row for each window. Coordinates are the record's, 0-based and half-open.
 
-    Only `counted` and `entropy` are stored. The other columns are worked out on first use.
+    Filling memory costs more than the arithmetic, so all but `entropy` wait for their first use.
     """
 
     columns = ("id", "start", "end", "counted", "entropy", "normalized")
 
-    counted: NDArray[np.int32]
-    """The words that hold residues alone."""
     entropy: Floats
     """NaN where under half the window's words count."""
     runs: Runs
     sliding: Sliding
+    counted_ahead: NDArray[np.int32] | None = None
 
     def __len__(self) -> int:
         return len(self.entropy)
+
+    @functools.cached_property
+    def counted(self) -> NDArray[np.int32]:
+        """The words that hold residues alone."""
+        if self.counted_ahead is not None:
+            return self.counted_ahead
+        return np.concatenate([block.counted for block in _blocks(self.runs, self.sliding, None)])
 
     @functools.cached_property
     def id(self) -> Texts:
@@ -153,7 +158,7 @@ class Windows(Result):
     def take(self, rows: NDArray[Any] | slice) -> Self:
         runs = self.runs[self.runs.each(np.arange(len(self.runs.first)))[rows]]
         singles = Runs(runs.spans, self.start[rows], np.ones_like(runs.first), runs.width)
-        return dataclasses.replace(super().take(rows), runs=singles)
+        return type(self)(self.entropy[rows], singles, self.sliding, self.counted[rows])
 
     def bins(self) -> tuple[Ints, Ints]:
         """Return the stretch that stands for each window in a track, where none may overlap.
@@ -208,11 +213,11 @@ def window_entropy(
     spans = regions.select(batch)
     regions.require_found([] if spans.region is None else spans.region.tolist(), "")
     runs = _lay_out(spans, sliding)
-    result = _blank(runs, sliding)
+    result = Windows(np.empty(runs.repeats.sum()), runs, sliding)
     pieces = list(_pieces(runs, sliding))
     edges = offsets_of(np.array([piece.repeats.sum() for piece in pieces]))
     views = (
-        Windows(result.counted[low:high], result.entropy[low:high], piece, sliding)
+        Windows(result.entropy[low:high], piece, sliding)
         for piece, low, high in zip(pieces, edges[:-1], edges[1:], strict=True)
     )
     deque(thread_map(_fill, views, threads if len(pieces) > 1 else 1), maxlen=0)
@@ -221,8 +226,15 @@ def window_entropy(
 
 def window_blocks(spans: Spans, sliding: Sliding, threads: int | None) -> Iterable[Windows]:
     """Yield the windows of many spans in blocks of modest size."""
-    pieces = _pieces(_lay_out(spans, sliding), sliding)
-    return thread_map(lambda runs: _fill(_blank(runs, sliding)), pieces, threads)
+    return _blocks(_lay_out(spans, sliding), sliding, threads)
+
+
+def _blocks(runs: Runs, sliding: Sliding, threads: int | None) -> Iterable[Windows]:
+    def measured(piece: Runs) -> Windows:
+        rows = int(piece.repeats.sum())
+        return _fill(Windows(np.empty(rows), piece, sliding, np.zeros(rows, np.int32)))
+
+    return thread_map(measured, _pieces(runs, sliding), threads)
 
 
 def _lay_out(spans: Spans, sliding: Sliding) -> Runs:
@@ -252,11 +264,6 @@ def _pieces(runs: Runs, sliding: Sliding) -> Iterator[Runs]:
     return (cut[rows] for rows in bundles(costs, letters))
 
 
-def _blank(runs: Runs, sliding: Sliding) -> Windows:
-    rows = int(runs.repeats.sum())
-    return Windows(np.empty(rows, np.int32), np.empty(rows), runs, sliding)
-
-
 def _fill(windows: Windows) -> Windows:
     if not len(windows):
         return windows
@@ -270,5 +277,5 @@ def _fill(windows: Windows) -> Windows:
     c_log_c, rise, per_bit = fixed_point(sliding.window)
     unit = per_bit * nats_per_unit(sliding.base) / math.log(2)
     layout = starts - low, runs.repeats, widths, sliding.step
-    slide(words, highest, *layout, c_log_c, rise, unit, windows.counted, windows.entropy)
+    slide(words, highest, *layout, c_log_c, rise, unit, windows.counted_ahead, windows.entropy)
     return windows
