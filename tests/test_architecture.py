@@ -14,7 +14,8 @@ LAYERS = [
     {"alignment", "complexity", "series"},
     {"gain"},
     {"io", "plot"},
-    {"cli", "__main__"},
+    {"cli"},
+    {"__main__"},
 ]
 """Lowest first, above the loose modules of the package. A layer's members ignore each other."""
 MODULES = sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py"))

@@ -13,6 +13,7 @@ import numpy as np
 from seqentropy.arrays import Bools, Floats, Ints, Texts, is_missing, texts
 from seqentropy.errors import InputError, listing, located
 from seqentropy.numerals import is_number, parse_numbers, written
+from seqentropy.spellings import unified
 
 MISSING_MARKS = ("NA", "NaN", "nan", "NAN", "?")
 
@@ -22,6 +23,9 @@ class Column(Protocol):
 
     def texts(self) -> Texts:
         """Return the values as text, with `None` for a missing one."""
+
+    def categories(self) -> Texts:
+        """The same, with one spelling for what was typed in several ways."""
 
     def numbers(self) -> Floats | None:
         """Return the values with NaN for a missing one, or `None` unless all are numbers."""
@@ -58,6 +62,9 @@ class Cells:
                     f"--na NA if it marks a missing value, or --na '{rest}' if it is a code."
                 )
         return np.where(self.known, self.cells, np.array(None))
+
+    def categories(self) -> Texts:
+        return unified(self.texts(), self.place)
 
     def numbers(self) -> Floats | None:
         try:
@@ -102,6 +109,9 @@ class Values:
             None if is_missing(item) else written(item) if isinstance(item, float) else str(item)
             for item in self._items
         )
+
+    def categories(self) -> Texts:
+        return self.texts()
 
     def numbers(self) -> Floats | None:
         items = [math.nan if is_missing(item) else item for item in self._items]

@@ -83,6 +83,19 @@ def test_genbank_gives_joins_frames_and_the_genetic_code(save):
     ).consensus.tolist() == list("MWK")
 
 
+def test_a_cds_that_runs_into_another_record_is_left_out(save):
+    record = (
+        "LOCUS       1                          6 bp    DNA     linear   UNK 01-JAN-1980\n"
+        "FEATURES             Location/Qualifiers\n"
+        "     CDS             join(X1.1:5..9,1..4)\n     CDS             1..6\n"
+        "ORIGIN\n        1 atgtgg\n//\n"
+    )
+    with pytest.warns(se.InputWarning, match="1 CDS left out"):
+        assert [gene.name for gene in se.read_genes(save("a.gb", record)).sequences["1"].genes] == [
+            "1-6"
+        ]
+
+
 def test_the_planted_host_marker_diverges_most():
     found = se.codon_entropy(
         se.read_sequences(DATA / "synthetic_virus.fa.gz"),

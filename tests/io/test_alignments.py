@@ -75,6 +75,11 @@ def test_what_biopython_writes_reads_back(tmp_path_factory, rows, kind):
     assert rows_of(se.read_alignment(path)) == named
 
 
+def test_phylip_that_fits_two_layouts_takes_the_one_with_real_names(save):
+    text = "2 4\nrow_a     AC\n          GT\nrow_b     CC\n          TT\n"
+    assert rows_of(se.read_alignment(save("a", text))) == {"row_a": "ACGT", "row_b": "CCTT"}
+
+
 def test_each_alignment_of_a_file_has_its_name(save):
     path = save("a.sto", STOCKHOLM + STOCKHOLM.replace("#=GF ID family\n", ""))
     assert [alignment.name for alignment in se.read_alignments(path)] == ["family", "a#2"]

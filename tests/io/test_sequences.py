@@ -67,6 +67,10 @@ DAMAGED = {
     "a title": ("My sequences:\n" + CLEAN, "before the first '>'"),
     "fastq cut short": (fastq(dict(RECORDS))[:-3], "after 'one'"),
     "genbank cut short": (written("genbank")[:-6], "truncated"),
+    "names without a mark": ("seq1 MKVLAAGIV\nseq2 MKVLSAGIV\n", "follows a '>'"),
+    "prose": ("My protein\nMKVLAAGIV\n", "follows a '>'"),
+    "a late comment": (CLEAN + "# the end\n", "Comments may come only before"),
+    "compressed twice": (gzip.compress(gzip.compress(CLEAN.encode())), "still compressed"),
     "rtf": ("{\\rtf1 >one\\\nACGT}", "RTF"),
     "word": (b"PK\x03\x04" + bytes(40), "Word"),
     "binary": (bytes(range(256)), "binary"),
@@ -87,6 +91,11 @@ def test_damage_is_refused_naming_file_and_cause(name, save):
 
 def test_pasted_letters_are_one_record(save):
     assert read(save("pasted", "  1 acgt acgt\n  9 gg\n")) == [("sequence", "ACGTACGTGG")]
+
+
+def test_an_embl_protein_is_not_taken_for_swiss_prot(save):
+    record = SeqRecord(Seq("MEELP"), "p", "p", annotations={"molecule_type": "protein"})
+    assert read(save("a", record.format("embl"))) == [("p", "MEELP")]
 
 
 def test_the_name_faa_means_protein(save):

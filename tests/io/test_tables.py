@@ -56,6 +56,7 @@ DOUBTFUL = {
     "a;b\nx;0,5\ny;0.25\nz;0.75\n": "no one decimal mark",
     "rr\n812\n79O\n801\n805\n": "'79O' on line 3",
     "rr\n8l2\n790\n801\n805\n": "'8l2' on line 2",
+    "rr\nn/a\n790\n801\n805\n": "'n/a' on line 2",
     "t,rr\n1,812\n2,790\n3,x\n4,805\n": "--column",
     "t,rr\na,812\nb\nc,801\nd,805\n": "line 3",
     't,rr\na,812\nb,790\nc,801\nd,"805\ne,1\n': "never closes",
@@ -104,6 +105,13 @@ def test_na_beside_other_codes_needs_a_word(save):
         ["EU", "NA", None],
         ["EU", None, None],
     ]
+
+
+def test_a_group_typed_in_two_ways_is_one_but_genotypes_are_not(save):
+    path = save("a", "id,host,genotype\ns1,Pig.,Aa\ns2,pig,aa\ns3,pig,AA\n")
+    with pytest.warns(se.InputWarning, match="taken as 'pig'"):
+        assert set(se.read_groups(path, "host").values()) == {"pig"}
+    assert len(set(se.read_groups(path, "genotype").values())) == 3
 
 
 def test_a_total_is_no_row(save):

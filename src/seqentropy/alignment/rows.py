@@ -112,8 +112,8 @@ def require_stackable(first: Alignment, piece: Alignment) -> None:
 
 def as_pieces(alignment: Any, alphabet: str = "auto") -> Iterator[Alignment]:
     """Take any kind of alignment as at least one piece, each with at least one row."""
-    has_rows = isinstance(alignment, Iterable | Alignment) or hasattr(alignment, "coordinates")
-    if is_sequence(alignment) or not has_rows:
+    is_list = isinstance(alignment, Iterable | Alignment) and not is_sequence(alignment)
+    if not (is_list or hasattr(alignment, "coordinates")):
         raise InputError(
             f"An alignment is a list of sequences or a Biopython alignment, not a "
             f"{type(alignment).__name__}. To measure a file, pass it to read_alignment first."
@@ -157,6 +157,6 @@ def _cut(alignment: Alignment, alphabet: Alphabet) -> Iterator[Alignment]:
 def _unequal(source: str, row: tuple[str, int], model: tuple[str, int]) -> InputError:
     problem = (
         f"'{row[0]}' has {row[1]:,} columns but '{model[0]}' has {model[1]:,}. "
-        "Align the sequences first, for example with MAFFT."
+        "Align the sequences first, for example with MAFFT, or for A3M use --input-format a3m."
     )
     return InputError(located(source, problem))

@@ -175,7 +175,7 @@ attributes = together(
         "--nominal",
         multiple=True,
         metavar="COLUMN",
-        help="Take its numbers as categories. Repeatable.",
+        help="Take its values as categories, exactly as typed. Repeatable.",
     ),
     click.option("--ignore", multiple=True, metavar="COLUMN", help="Leave it out. Repeatable."),
 )

@@ -82,12 +82,13 @@ def from_table(
         given, left_out = Values(target, labels), set()
     if len(given) != table.rows:
         raise InputError(f"There are {len(given):,} labels for {table.rows:,} rows.")
-    classes, codes = coded_texts(given.texts())
+    as_text = names_in(table, nominal)
+    classes, codes = coded_texts(given.texts() if target in as_text else given.categories())
     require_classes(classes, target, table.source)
     if unlabelled := int((codes < 0).sum()):
         warn(located(table.source, f"{unlabelled:,} rows have no '{target}' and are left out."))
     left_out |= names_in(table, ignore)
-    as_text, rows = names_in(table, nominal), codes >= 0
+    rows = codes >= 0
     coded = [
         coded_column(name, typed_values(column, name in as_text)[rows])
         for name, column in table.columns.items()
@@ -115,7 +116,7 @@ def typed_values(column: Column, as_text: bool) -> Texts | Floats:
         return column.texts()
     if (numbers := column.numbers()) is not None:
         return numbers
-    values = column.texts()
+    values = column.categories()
     if stray := column.stray():
         distinct = set(values) - {None}
         if len(distinct) > _MOST_CODES or sum("." in x or "," in x for x in distinct) > 1:

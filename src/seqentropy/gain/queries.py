@@ -7,10 +7,11 @@ import numpy as np
 
 from seqentropy.alignment.reference import name_of
 from seqentropy.alignment.scan import Reading, scanning
-from seqentropy.arrays import Floats, Ints, Texts
+from seqentropy.arrays import Floats, Ints, Texts, texts
 from seqentropy.errors import InputError, listing, located, warn
 from seqentropy.gain.dataset import Attribute, Sites
 from seqentropy.gain.sites import sites_of, symbols_of
+from seqentropy.spellings import essence
 from seqentropy.table import Table
 
 
@@ -34,7 +35,7 @@ def from_columns(columns: Any, attributes: Sequence[Attribute]) -> Query:
         assert column is not None
         if not attribute.is_numeric:
             given = column.texts()
-            values.append(_coded(given, attribute))
+            values.append(_coded(_as_in_training(given, attribute), attribute))
             if unseen := dict.fromkeys(filter(None, given[values[-1] < 0])):
                 news = f"'{attribute.name}' holds {listing(unseen, 5)}, unseen in training"
                 warn(located(table.source, f"{news} and so taken as missing."))
@@ -93,6 +94,12 @@ def _require_same(trained: Sites, given: Sites) -> None:
             f"the reference '{trained.reference}' had the positions {ranges[0]} in training, but "
             f"has {ranges[1]} here. Use the same reference sequence."
         )
+
+
+def _as_in_training(values: Texts, attribute: Attribute) -> Texts:
+    known = {essence(value): value for value in attribute.values} | {x: x for x in attribute.values}
+    spelling = {x: known.get(x, known.get(essence(x))) for x in set(values) if x is not None}
+    return texts(map(spelling.get, values))
 
 
 def _coded(values: Texts, attribute: Attribute) -> Ints:

@@ -18,6 +18,10 @@ COMMENT_MARKS = ("#", ";")
 PHYLIP_HEADER = r"[ \t]*(\d+)[ \t]+(\d+)(?:[ \t]+[ISis])?[ \t]*$"
 
 _PREAMBLE = r"(?:[ \t]*(?:[#;].*)?\n)*"
+# Words such as seq1 or Turkey, which would otherwise be read as amino acids.
+_NUMBERED_NAME = r"^[ \t]*[A-Za-z]{1,9}\d+(?:[ \t]+[A-Za-z]|[ \t]*$)"
+_CAPITALISED_NAME = r"(?<!\S)(?![ACGTU][acgtun]*\b)[A-Z][a-z]{1,20}(?!\S)"
+_NAME = f"(?:{_NUMBERED_NAME}|{_CAPITALISED_NAME})"
 _SIGNATURES = {
     "stockholm": _PREAMBLE + r"[ \t]*# ?STOCKHOLM",
     "nexus": _PREAMBLE + r"[ \t]*(?i:#NEXUS)",
@@ -25,13 +29,13 @@ _SIGNATURES = {
     "fasta": _PREAMBLE + r"[ \t]*>",
     "SAM": r"@(?:HD|SQ|RG|PG)\t",
     "fastq": _PREAMBLE + r"@",
-    "swiss": _PREAMBLE + r"ID   .*; +\d+ AA\.",
-    "embl": _PREAMBLE + r"ID   .*\n(?:XX|AC|DE|SQ|FH)\b",
+    "swiss": _PREAMBLE + r"ID   .*; +\d+ AA\. *\n(?!XX)",
+    "embl": _PREAMBLE + r"ID   .*\n(?:XX|AC|CC|DE|SQ|FH)\b",
     "genbank": r"(?:.*\n){0,30}?LOCUS  .*\n(?:.*\n)*?(?:DEFINITION|ACCESSION|FEATURES|ORIGIN)",
     "clustal": _PREAMBLE + r"[ \t]*(?:CLUSTAL|MUSCLE|PROBCONS|MSAPROBS|Kalign|T-COFFEE)\b",
     "msf": r"(?:.*\n){0,100}?.*\bMSF: *\d+.*\.\.",
     "phylip": _PREAMBLE + PHYLIP_HEADER,
-    "letters": _PREAMBLE + r"[A-Za-z\d\s*?.~-]*\Z",
+    "letters": _PREAMBLE + rf"(?![^#;]*?{_NAME})[A-Za-z\d\s*?.~-]*\Z",
 }
 
 
@@ -60,6 +64,6 @@ def format_of(text: Text, stated: str, choices: Collection[str], wanted: str) ->
     advice = (
         "Only blank lines and comments (# or ;) may come before the first '>'."
         if "\n>" in text.head
-        else f"The formats read are {', '.join(choices)}."
+        else f"The formats read are {', '.join(choices)}. In FASTA, a name follows a '>'."
     )
     raise InputError(f"{text.source}: expected {wanted}, but it begins {first[:40]!r}. {advice}")

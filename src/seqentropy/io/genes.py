@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from seqentropy.alignment.genes import Annotated, Annotation, Gene, Part
-from seqentropy.errors import InputError
+from seqentropy.errors import InputError, warn
 from seqentropy.io.entries import annotated
 from seqentropy.io.formats import sniff
 from seqentropy.io.streams import StrPath, Text, open_text
@@ -39,8 +39,6 @@ def _number(attributes: Mapping[str, str], key: str) -> int | None:
 def _flat_file(text: Text, kind: str) -> Iterator[tuple[str, Annotated]]:
     def gene(feature: Any) -> Gene:
         qualifiers = {key: values[0] for key, values in feature.qualifiers.items()}
-        if feature.location is None or any(part.ref for part in feature.location.parts):
-            raise InputError(f"{text.source}: a {feature.type} does not lie within its own record.")
         parts = tuple(
             Part(int(part.start) + 1, int(part.end), part.strand == -1)
             for part in feature.location.parts
@@ -48,9 +46,15 @@ def _flat_file(text: Text, kind: str) -> Iterator[tuple[str, Annotated]]:
         phase = (_number(qualifiers, "codon_start") or 1) - 1
         return Gene(_name([qualifiers], parts), parts, phase, _number(qualifiers, "transl_table"))
 
+    def is_local(location: Any) -> bool:
+        return location is not None and not any(part.ref for part in location.parts)
+
     for record in annotated(text, kind):
         wanted = "CDS" if any(feature.type == "CDS" for feature in record.features) else "gene"
-        genes = (gene(feature) for feature in record.features if feature.type == wanted)
+        features = [feature for feature in record.features if feature.type == wanted]
+        genes = [gene(feature) for feature in features if is_local(feature.location)]
+        if left_out := len(features) - len(genes):
+            warn(f"{text.source}: {left_out} {wanted} left out, as not lying within '{record.id}'.")
         yield record.id or record.name, Annotated.of(genes, len(record))
 
 

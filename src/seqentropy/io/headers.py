@@ -10,6 +10,9 @@ from seqentropy.numerals import is_number
 
 _UNIT = r"(?:[kmµμunc]?(?:s|m|g|l|L|V|Hz|M|mol)|min|h|m?sec|seconds|years|bpm|°C|mmHg|%|-)"
 _UNITS = re.compile(rf"[\[(].*[\])]|{_UNIT}(?:/{_UNIT})?|")
+_FAILED_NUMBER = re.compile(
+    r"[-+]?\d[^a-z]*\w?[\d.]*|.* \d+[.,]\d+|[-+]?inf(inity)?|n/a|null|none|error|#.+", re.IGNORECASE
+)
 
 
 class Layout(NamedTuple):
@@ -64,10 +67,7 @@ class _Body:
     def is_wordy(self, cells: list[str]) -> bool:
         """Say whether a row has words wherever the body has numbers."""
         words = self._in_numeric(cells)
-        looks_numeric = any(
-            is_number(x) or re.match(r"[-+]?\d[^a-zA-Z]*\w?[\d.]*$", x) for x in words
-        )
-        return bool(words) and not looks_numeric
+        return bool(words) and not any(is_number(x) or _FAILED_NUMBER.fullmatch(x) for x in words)
 
     def has_numbers(self, cells: list[str]) -> bool:
         return len(cells) >= self.width and any(map(is_number, self._in_numeric(cells)))

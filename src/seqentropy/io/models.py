@@ -70,7 +70,7 @@ def read_model(path: StrPath) -> Model:
 
     with open_text(path) as text:
         content = text.stream.read()
-    kind = "mmcif" if "_atom_site." in content and re.search(r"(?m)^data_", content) else "pdb"
+    kind = "mmcif" if re.search(r"(?m)^\s*_atom_site\.", content) else "pdb"
     if kind == "pdb" and not re.search(r"(?m)^(ATOM  |HETATM)", content):
         raise InputError(f"{text.source}: expected a PDB or mmCIF model, but it holds no atoms.")
     parser: Any = PDBParser(QUIET=True) if kind == "pdb" else MMCIFParser(QUIET=True)

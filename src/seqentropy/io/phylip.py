@@ -8,6 +8,7 @@ import itertools
 import re
 from collections.abc import Callable, Iterator
 
+from seqentropy.alphabet import LETTERS
 from seqentropy.errors import InputError
 from seqentropy.io.entries import first_line
 from seqentropy.io.formats import PHYLIP_HEADER
@@ -43,12 +44,18 @@ def _resolve(text: Text, kind: str, lines: list[str], rows: int, columns: int) -
             f"{text.source}: the header declares {rows:,} rows of {columns:,} columns, but "
             f"{next(odd, f'{len(closest or lines):,} rows follow')}. Correct one of them."
         )
+    fitting = [r for r in fitting if all(map(_is_plausible, r))] or fitting
     if len({tuple(letters for _, letters in reading) for reading in fitting}) > 1:
         raise InputError(
             f"{text.source}: this PHYLIP file can be read in two ways. Use --input-format "
             "phylip-interleaved or phylip-sequential."
         )
     return fitting[0]
+
+
+def _is_plausible(row: _Row) -> bool:
+    """A wrong reading may have the right shape, but with no name, or one among the letters."""
+    return bool(row[0]) and LETTERS.issuperset(row[1])
 
 
 def _relaxed(line: str) -> _Row:

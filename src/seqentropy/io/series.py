@@ -24,6 +24,8 @@ from seqentropy.series.samples import Series, as_values, mapped
 from seqentropy.table import Cells, Table
 
 SERIES_FORMATS = ("table", *RECORD_FORMATS, "letters")
+_LONGEST_HEADER = 15
+"""Fewer bare letters than this are a header with no data, not a sequence."""
 
 
 def read_series(
@@ -75,7 +77,9 @@ def _is_table(head: str, input_format: str) -> bool:
         return input_format == "table"
     if (kind := sniff(head)) == "letters":
         letters, digits = (len(re.findall(x, head)) for x in ("[A-Za-z]", r"\d"))
-        return letters <= 2 * digits or bool(re.search(r"(?m)^\s*-?[\d.]+\s*$", head))
+        return letters <= max(2 * digits, _LONGEST_HEADER) or bool(
+            re.search(r"(?m)^\s*-?[\d.]+\s*$", head)
+        )
     return kind not in (*RECORD_FORMATS, "clustal", "stockholm", "nexus", "msf")
 
 

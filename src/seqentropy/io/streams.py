@@ -27,6 +27,8 @@ _DOCUMENTS = {
     b"PK\x03\x04": "a Word document, a workbook or a zip archive",
     b"\xd0\xcf\x11\xe0": "a Word document or a workbook",
     b"%PDF": "a PDF document",
+    b"\x1f\x8b": "still compressed",
+    b"BAM\x01": "BAM",
 }
 
 

@@ -94,8 +94,11 @@ def read_groups(path: StrPath, target: str | None = None, **options: Any) -> dic
     ids = table.columns[first]
     assert isinstance(ids, Cells)
     if repeated := [name for name, times in Counter(ids.cells).items() if name and times > 1]:
-        raise InputError(f"{table.source}: these ids occur more than once: {listing(repeated)}.")
-    groups = table.columns[others[0] if target is None else table.find(target)].texts()
+        raise InputError(
+            f"{table.source}: the first column, '{first}', must hold the ids, but these occur "
+            f"more than once: {listing(repeated)}."
+        )
+    groups = table.columns[others[0] if target is None else table.find(target)].categories()
     return {name.removeprefix(">"): x for name, x in zip(ids.cells, groups, strict=True) if name}
 
 

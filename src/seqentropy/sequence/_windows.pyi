@@ -16,7 +16,7 @@ def slide(
     counted: NDArray[np.int32] | None,
     entropy: Floats,
 ) -> None:
-    """Fill `entropy`, and any `counted`, which starts as zeros, for runs of windows over numbered words.
+    """Fill `entropy`, and any `counted`, which starts as zeros, for runs of windows.
 
     Run `i` has ``repeats[i]`` windows of ``widths[i]`` words, `spacing` apart, from ``firsts[i]``.
     `c_log_c` and its differences `rise` are in fixed point, with `unit` to one unit of entropy.

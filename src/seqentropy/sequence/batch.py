@@ -27,6 +27,11 @@ _MOST_BATCHES_HELD = 32
 
 _LAYOUT = frozenset(string.whitespace + string.digits)
 _KEEP = np.array([chr(byte) not in _LAYOUT for byte in range(256)], np.uint8)
+_ADVICE = {
+    ">": "A header must start its own line: were files joined without a line break between them?",
+    "\ufeff": "That is a byte-order mark: were files joined?",
+    **dict.fromkeys("#;", "Comments may come only before the first record."),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,11 +178,7 @@ def _stray_character(
     title, text = next((t, s) for t, s in zip(titles, sequences, strict=True) if set(s) - allowed)
     index = min(map(text.index, set(text) - allowed))
     position = index - sum(text.count(character, 0, index) for character in _LAYOUT) + 1
-    advice = (
-        "A header must start its own line: were files joined without a line break between them?"
-        if text[index] == ">"
-        else "A sequence may hold only letters, gaps (- . ~), ? and *."
-    )
+    advice = _ADVICE.get(text[index], "A sequence may hold only letters, gaps (- . ~), ? and *.")
     found = f"'{_id(title)}' has {text[index]!r} at position {position:,}."
     return InputError(located(source, f"{found} {advice}"))
 
