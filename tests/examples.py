@@ -1,7 +1,7 @@
 """Running the manual's examples, for the tests and for scripts/pictures.
 
-A ``console`` block holds commands after ``$``, each followed by exactly what it prints. A ``pycon``
-block is a doctest. The blocks of a page share a folder, in which ``data`` is the project's.
+A ``console`` block holds commands after ``$``, continued on indented lines, each followed by what
+it prints. A ``pycon`` block is a doctest. A page's blocks share a folder that has our ``data``.
 """
 
 import contextlib
@@ -14,15 +14,21 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMAND = r"(?m)^\$ (.*\n(?:  .*\n)*)((?:(?!\$ ).*\n)*)"
 
 
 def shell(command, folder):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "LC_ALL": "C.UTF-8"}
-    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    return subprocess.run(
-        ["bash", "-c", command], cwd=folder, env=environment, text=True, **streams
-    ).stdout
+    done = subprocess.run(
+        ["bash", "-c", command],
+        cwd=folder,
+        env=environment,
+        text=True,
+        input="",
+        capture_output=True,
+    )
+    return done.stdout + done.stderr
 
 
 def differences(page, folder):
@@ -36,9 +42,7 @@ def differences(page, folder):
                 doctest.DocTestRunner(verbose=False).run(test, out=found.append, clear_globs=False)
             names = test.globs
             continue
-        for command, expected in re.findall(
-            r"(?m)^\$ ((?:.*[\\|]\n)*.*)\n((?:(?!\$ ).*\n)*)", block
-        ):
+        for command, expected in re.findall(COMMAND, block):
             printed = shell(command, folder)
             if printed.split() != expected.split():
                 found.append(f"$ {command}\nprints:\n{printed}")

@@ -101,7 +101,9 @@ def _connected(address: str) -> Iterator[Executor]:
             f"No Dask scheduler answers at {address} ({error}). Is it running?"
         ) from None
     with client:
-        if not client.nthreads():
+        try:
+            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+        except TimeoutError:
             warn(f"the cluster at {address} has no workers yet. Waiting for one.")
         try:
             yield client.get_executor(pure=False)

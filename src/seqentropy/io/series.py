@@ -77,9 +77,8 @@ def _is_table(head: str, input_format: str) -> bool:
         return input_format == "table"
     if (kind := sniff(head)) == "letters":
         letters, digits = (len(re.findall(x, head)) for x in ("[A-Za-z]", r"\d"))
-        return letters <= max(2 * digits, _LONGEST_HEADER) or bool(
-            re.search(r"(?m)^\s*-?[\d.]+\s*$", head)
-        )
+        has_lone_number = bool(re.search(r"(?m)^\s*-?[\d.]+\s*$", head))
+        return has_lone_number or letters <= max(2 * digits, _LONGEST_HEADER)
     return kind not in (*RECORD_FORMATS, "clustal", "stockholm", "nexus", "msf")
 
 
