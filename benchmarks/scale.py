@@ -47,10 +47,17 @@ INTERRUPTED = [
 ]
 
 
+def heed_ctrl_c():
+    """A shell has its background jobs ignore it, and their children too."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def seconds_to_stop(job, folder):
     """Press Ctrl-C in the middle of a job, which must leave no file."""
     before = set(folder.iterdir())
-    process = subprocess.Popen(arguments_of(f"seqentropy {job} -o interrupted.out"), cwd=folder)
+    process = subprocess.Popen(
+        arguments_of(f"seqentropy {job} -o interrupted.out"), cwd=folder, preexec_fn=heed_ctrl_c
+    )
     time.sleep(3)
     start = time.perf_counter()
     process.send_signal(signal.SIGINT)

@@ -38,7 +38,8 @@ def keep(picture):
     """Save a picture at a size and with a palette that suit a web page."""
     image = Image.open(picture).convert("RGB")
     image.thumbnail((WIDEST, 4 * WIDEST), Image.Resampling.LANCZOS)
-    image.quantize(128, dither=Image.Dither.NONE).save(PICTURES / picture.name, optimize=True)
+    palette = image.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    palette.save(PICTURES / picture.name, optimize=True)
 
 
 for page in PAGES:

@@ -7,7 +7,7 @@ from .alignment.genes import Annotation as Annotation
 from .alignment.pairs import Covariation as Covariation
 from .alignment.pairs import covariation as covariation
 from .alignment.profile import Profile as Profile
-from .alignment.profile import column_entropy as column_entropy
+from .alignment.profiler import column_entropy as column_entropy
 from .alignment.rows import Alignment as Alignment
 from .complexity.masks import low_complexity as low_complexity
 from .complexity.masks import mask as mask
@@ -15,14 +15,14 @@ from .complexity.scores import ReadScores as ReadScores
 from .complexity.scores import read_scores as read_scores
 from .errors import InputError as InputError
 from .errors import InputWarning as InputWarning
+from .gain.attribute import conditional_entropy as conditional_entropy
+from .gain.attribute import information_gain as information_gain
 from .gain.bins import Cuts as Cuts
 from .gain.bins import discretize as discretize
 from .gain.bins import discretize_table as discretize_table
 from .gain.ranking import Gains as Gains
 from .gain.ranking import attribute_gains as attribute_gains
-from .gain.ranking import conditional_entropy as conditional_entropy
-from .gain.ranking import information_gain as information_gain
-from .gain.ranking import select_attributes as select_attributes
+from .gain.selection import select_attributes as select_attributes
 from .gain.summaries import table_entropy as table_entropy
 from .gain.summaries import text_entropy as text_entropy
 from .gain.trees import DecisionTree as DecisionTree

@@ -13,8 +13,9 @@ _SPACERS = " '\u2019\xa0\u202f\u2009"
 
 def _style(decimal: str, thousands: str) -> re.Pattern[str]:
     whole = rf"[1-9]\d{{0,2}}(?:[{thousands}{_SPACERS}]\d{{3}})+|\d+"
+    bare = r"|\d+\.|\.\d+" if decimal == "." else ""
     return re.compile(
-        rf"[-+−]?(?:(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+−]?\d+)?", re.ASCII
+        rf"[-+−]?(?:(?:{whole})(?:[{decimal}]\d+)?{bare})(?:[eE][-+−]?\d+)?", re.ASCII
     )
 
 
@@ -34,8 +35,13 @@ def is_number(cell: str) -> bool:
     return any(style.fullmatch(cell) for style in _STYLES.values())
 
 
-def parse_numbers(cells: Texts, decimal: str | None) -> Floats | None:
+def has_decimal_comma(cell: str) -> bool:
+    return bool(_STYLES[","].fullmatch(cell)) and not _STYLES["."].fullmatch(cell)
+
+
+def parse_numbers(cells: Texts, decimal: str | None, beside_decimal_commas: bool) -> Floats | None:
     """Read cells that all have one decimal mark, or return `None` if some cell is no number."""
+    decimal = decimal or _mark_shown_by_dots(cells, beside_decimal_commas)
     if decimal != "," and (plain := _plain(cells)) is not None:
         return plain
     marks = [decimal] if decimal else DECIMAL_MARKS
@@ -53,6 +59,22 @@ def parse_numbers(cells: Texts, decimal: str | None) -> Floats | None:
         return None
     values = np.array([float(cell.translate(_TO_PLAIN[fitting[0]])) for cell in cells])
     return values if np.isfinite(values).all() else None
+
+
+def _mark_shown_by_dots(cells: Texts, beside_decimal_commas: bool) -> str | None:
+    """Notice dots that all stand where thousands marks would, as in 991 beside 1.012."""
+    if "." not in "".join(cells) or not all(map(_STYLES[","].fullmatch, cells)):
+        return None
+    if beside_decimal_commas:
+        return ","
+    hundreds = [cell for cell in cells if len(cell) == 3 and cell.isdecimal()]
+    dotted = [cell for cell in cells if "." in cell]
+    if hundreds and all(cell.index(".") < 3 for cell in dotted):
+        raise InputError(
+            f"holds {dotted[0]!r} beside {hundreds[0]!r}, where the dot could mark thousands or "
+            "decimals. Say which with --decimal , or --decimal ."
+        )
+    return None
 
 
 def _plain(cells: Texts) -> Floats | None:

@@ -58,6 +58,12 @@ def ordered_map(
             task.cancel()
 
 
+def peeked(items: Iterator[Item]) -> tuple[Item, Iterator[Item]]:
+    """Return the first item, and all items, without holding on to the first once it has gone by."""
+    held = [next(items)]
+    return held[0], itertools.chain((held.pop() for _ in range(1)), items)
+
+
 @functools.cache
 def _pool(threads: int) -> Executor:
     """All stages of a pipeline share one pool, so that together they keep to `threads`."""

@@ -43,6 +43,7 @@ class Cells:
     lines: Ints
     na: tuple[str, ...] | None = None
     decimal: str | None = None
+    beside_decimal_commas: bool = False
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -68,7 +69,7 @@ class Cells:
 
     def numbers(self) -> Floats | None:
         try:
-            found = parse_numbers(self.cells[self.known], self.decimal)
+            found = parse_numbers(self.cells[self.known], self.decimal, self.beside_decimal_commas)
         except InputError as error:
             raise InputError(f"{self.place} {error}") from None
         if found is None:
@@ -130,6 +131,15 @@ class Values:
     def stray(self) -> str | None:
         return None
 
+    def originals(self) -> dict[str | None, Any]:
+        """Map each value as text back to what the caller gave."""
+        return dict(zip(self.texts(), self._items, strict=True))
+
+
+def is_table(data: object) -> bool:
+    is_matrix = isinstance(data, np.ndarray) and data.ndim == 2 and data.dtype.kind in "biuf"
+    return is_matrix or hasattr(data, "items")
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table(Mapping[str, Floats | Texts]):
@@ -140,14 +150,16 @@ class Table(Mapping[str, Floats | Texts]):
 
     @classmethod
     def of(cls, columns: Any) -> "Table":
-        """Take a table, a DataFrame, or any mapping from name to values."""
+        """Take a table, a DataFrame, a mapping from name to values, or a matrix of numbers."""
         if isinstance(columns, Table):
             return columns
-        if not hasattr(columns, "items"):
+        if not is_table(columns):
             raise InputError(
                 f"A table is a DataFrame or a mapping from name to values, not a "
                 f"{type(columns).__name__}. To measure a file, pass it to read_table first."
             )
+        if isinstance(columns, np.ndarray):
+            columns = dict(enumerate(columns.T, 1))
         pairs = [(str(name), Values(str(name), values)) for name, values in columns.items()]
         named: dict[str, Column] = dict(pairs)
         if len(named) < len(pairs):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import seqentropy as se
 import twins
 from seqentropy.gain.dataset import from_table
-from seqentropy.gain.shuffles import _Gains
+from seqentropy.gain.shuffles import QuickGains
 from support import DATA, near
 
 ROWS = st.lists(st.tuples(st.none() | st.integers(0, 6), st.sampled_from("abc")), max_size=30).map(
@@ -29,7 +29,7 @@ def test_gains_agree_with_their_twin(rows, nominal):
     values, labels = zip(*rows, strict=True)
     expected = (twins.gain if nominal else best_cut_gain)(values, labels)
     dataset = from_table({"x": values}, labels, None)
-    kernel = _Gains(dataset)
+    kernel = QuickGains(dataset)
     assert se.information_gain(values, labels, nominal=nominal) == near(expected)
     assert kernel.of(dataset.codes[0], kernel.observed, numeric=not nominal)[0] == near(expected)
 

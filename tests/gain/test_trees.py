@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -48,6 +49,19 @@ def test_pruning_finds_the_planted_rule_and_drops_the_noise():
     )
     assert {attribute.name for attribute in pruned.attributes} == {"dose", "strain"}
     assert pruned.leaves <= grown.leaves
+
+
+def test_a_matrix_and_numeric_labels_work_as_in_scikit_learn():
+    rows, labels = np.array([[0, 5], [1, 5], [8, 5], [9, 5]]), np.array([0, 0, 1, 1])
+    assert se.DecisionTree.fit(rows, labels).predict(rows).predicted.tolist() == [0, 0, 1, 1]
+
+
+def test_a_value_of_training_is_never_a_mark_of_missing(save):
+    tree = se.DecisionTree.fit({"region": ["EU", "EU", "NA", "NA"]}, list("aabb"))
+    assert tree.predict(se.read_table(save("a", "id,region\n1,NA\n2,EU\n"))).predicted.tolist() == [
+        "b",
+        "a",
+    ]
 
 
 def test_tiny_numbers_can_be_split():

@@ -35,6 +35,8 @@ ORDINARY = {
     "a comment": "# exported today\n" + CLEAN,
     "a marked header": "#" + CLEAN,
     "units": CLEAN.replace("day\n", "day\n,mg,(d)\n"),
+    "a QIIME header": "#" + CLEAN.replace("day\n", "day\n#q2:types,numeric,numeric\n"),
+    "metadata with no gap": "Study,12\nSite,Oslo\n" + CLEAN,
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "empty rows": CLEAN.replace("cleo", ",,\n\ncleo") + "\n\n",
 }
@@ -48,6 +50,8 @@ SERIES = {
     "times and no header": "12:00:01,0.8\n12:00:02,0.75\n12:00:03,1\n",
     "dates with blanks": "time,rr\n2026-01-02 12:00:01,0.8\n2026-01-02 12:00:02,0.75\n2026-01-02 12:00:03,1\n",
     "times and decimal commas": "12:00:01;0,8\n12:00:02;0,75\n12:00:03;1\n",
+    "a comma after each": "0.8,\n0.75,\n1,\n",
+    "labels and no header": "0.8 V\n0.75 N\n1 N\n",
     "numpy's header": "# rr\n8e-1\n7.5e-1\n1e0\n",
 }
 DOUBTFUL = {
@@ -56,6 +60,11 @@ DOUBTFUL = {
     "a;b\nx;0,5\ny;0.25\nz;0.75\n": "no one decimal mark",
     "rr\n812\n79O\n801\n805\n": "'79O' on line 3",
     "rr\n8l2\n790\n801\n805\n": "'8l2' on line 2",
+    "84l\n790\n801\n805\n": "'84l' on line 1",
+    "rr\n991\n1.012\n981\n": "dot could mark",
+    "id,x\np1,<0.1\np2,0.5\np3,0.7\np4,1\n": "'<0.1' on line 2",
+    "name,age\nAnn,unknown\nBob,31\nCy,40\nDi,35\n": "'unknown' on line 2",
+    "name,group\nAnn,a,F\nBob,b,M\nCy,a,M\n": "2 names, but the rows have 3",
     "rr\nn/a\n790\n801\n805\n": "'n/a' on line 2",
     "t,rr\n1,812\n2,790\n3,x\n4,805\n": "--column",
     "t,rr\na,812\nb\nc,801\nd,805\n": "line 3",
@@ -83,6 +92,58 @@ def test_a_series_as_people_export_it_reads_like_the_bare_one(name, save):
 def test_doubt_is_refused_with_its_cause(text, save):
     with pytest.raises(se.InputError, match=DOUBTFUL[text]):
         se.read_series(save("a", text))
+
+
+BEATS = "0.9,900\n1.7,800\n2.7,1000\n3.5,800\n"
+AROUND_BEATS = {
+    "wide metadata": "Name,X\nAge,45\nWeight,80\ntime,rr\n" + BEATS,
+    "metadata and no header": "Age,45\nWeight,80\n\n" + BEATS,
+    "a numbered column": "#,rr\n" + BEATS,
+    "numpy": "# beat,rr\n1,900\n2,800\n3,1000\n4,800\n",
+    "pandas": ",0\n0,900\n1,800\n2,1000\n3,800\n",
+    "physionet": "'Elapsed time','RR'\n'hh:mm:ss.mmm','ms'\n" + BEATS,
+    "thousands dots": "t;rr\n0,9;900\n1,7;800\n2,7;1.000\n3,5;800\n",
+    "a stray note": "t,rr,\n0.9,900,cough\n1.7,800,\n2.7,1000,\n3.5,800,\n",
+    "row names from R": 'rr\tx\n"a"\t900\t1\n"b"\t800\t1\n"c"\t1000\t2\n"d"\t800\t2\n',
+}
+TEXT_ONLY = "sunny,no\nrain,yes\nsunny,yes\nrain,no\n"
+
+
+@pytest.mark.parametrize("name", AROUND_BEATS)
+def test_nothing_around_the_beats_is_measured(name, save):
+    assert se.read_series(save("a", AROUND_BEATS[name]), column=2).tolist() == [900, 800, 1000, 800]
+
+
+@pytest.mark.parametrize(
+    ("above", "names"),
+    [
+        ("", "1 2"),
+        ("sky,play\n", "sky play"),
+        ("Tennis days, by sky\nsky,play\n", "sky play"),
+        ("sky,\n", "sky 2"),
+    ],
+)
+def test_a_table_of_text_loses_no_row(above, names, save):
+    table = se.read_table(save("a", above + TEXT_ONLY))
+    assert (list(table), table.rows) == (names.split(), 4)
+
+
+@pytest.mark.parametrize("header", ["gene,2019,2020,2021", "gene,1,2,3"])
+def test_names_may_be_numbers(header, save):
+    assert list(se.read_table(save("a", f"{header}\nabc,1,5,2\nxyz,2,3,1\n"))) == header.split(",")
+
+
+def test_one_row_is_a_series(save):
+    assert se.read_series(save("a", "812,790,805,799\n")).tolist() == [812, 790, 805, 799]
+
+
+def test_a_last_category_named_average_is_data(save):
+    assert (
+        se.read_table(
+            save("a", "grade,n\nGood,1\nPoor,2\nGood,3\nGood,4\nGood,3\nAverage,5\n")
+        ).rows
+        == 6
+    )
 
 
 def test_options_settle_doubt(save):
@@ -116,7 +177,7 @@ def test_a_group_typed_in_two_ways_is_one_but_genotypes_are_not(save):
 
 def test_a_total_is_no_row(save):
     with pytest.warns(se.InputWarning, match="line 6"):
-        assert columns_of(save("a", CLEAN + "Total,1199.25,10\n")) == TABLE
+        assert columns_of(save("a", CLEAN + "Total,1199.25,10\nMean dose,300,2.5\n")) == TABLE
 
 
 @pytest.mark.parametrize("header", ["", "id\tgroup\n", "#SampleID\tgroup\n"])

@@ -2,6 +2,7 @@ import math
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.integrate import quad
 from scipy.special import digamma, gammaln, polygamma
@@ -38,6 +39,16 @@ def test_nothing_counted_has_no_value():
 
 def test_order_is_zero_with_no_sign():
     assert math.copysign(1, se.shannon([9, 0])) == 1
+
+
+def test_pandas_counts_are_matched_by_label():
+    assert se.relative_entropy(pd.Series({"a": 9, "b": 1}), pd.Series({"b": 1, "a": 9})) == 0
+
+
+@pytest.mark.parametrize("observations", [pd.DataFrame({"a": [1], "b": [2]}), [[1], [2]]])
+def test_observations_must_be_flat(observations):
+    with pytest.raises(se.InputError, match="flat"):
+        se.symbol_entropy(observations)
 
 
 def test_an_impossible_symbol_costs_infinitely_much():

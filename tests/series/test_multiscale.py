@@ -59,7 +59,7 @@ def test_every_odd_value_says_why(values, value, reason):
 
 def test_the_warning_names_the_largest_usable_scale():
     with pytest.warns(se.InputWarning, match=r"NA at scales 4-6 .* largest usable scale is 3"):
-        se.multiscale_entropy([1, 2, 2, 1, 2, 1] * 2, scales="1-6", r=9)
+        se.multiscale_entropy([1, 2, 2, 1, 2, 1] * 2, scales="1-6", r=4)
 
 
 def test_a_hole_is_refused_by_position_or_never_bridged():

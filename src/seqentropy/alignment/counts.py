@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from seqentropy.alignment._counts import count_departures
+from seqentropy.alignment.groups import Groups
 from seqentropy.alphabet import Alphabet
-from seqentropy.arrays import Bytes, Ints
+from seqentropy.arrays import Bytes, Ints, Texts, texts
 from seqentropy.errors import InputError
 
 MAX_CELLS = 250_000_000
@@ -23,6 +24,38 @@ class Coding(NamedTuple):
     @classmethod
     def of(cls, alphabet: Alphabet, keep_end_gaps: bool) -> "Coding":
         return cls(alphabet.codes, alphabet.size, keep_end_gaps)
+
+
+class Counts(NamedTuple):
+    """By group, column and state."""
+
+    plain: Ints
+    weighted: Ints
+    """In no particular unit. It is `plain` itself where there are no weights."""
+    effective: float | None = None
+    """How many independent rows the weighted ones are worth."""
+
+    @property
+    def rows(self) -> int:
+        return int(self.plain[:, 0].sum())
+
+    def of_present(self, groups: Groups | None) -> tuple["Counts", Texts | None]:
+        """Keep the groups that have rows, and return their names too."""
+        if groups is None:
+            return self, None
+        present = groups.present()
+        kept = Counts(self.plain[present], self.weighted[present], self.effective)
+        return kept, texts(groups.names)[present]
+
+
+def by_site(counts: Ints, columns: Ints) -> Ints:
+    """Lay counts out as a table's rows: for each of some columns, each group in turn."""
+    return np.reshape(counts[:, columns].swapaxes(0, 1), (-1, counts.shape[2]))
+
+
+def consensus_of(counts: Ints, symbols: str) -> Texts:
+    """Return each row's commonest symbol, the earlier of equals, or `None` where it has none."""
+    return texts([*symbols, None])[np.where(counts.any(axis=1), counts.argmax(axis=1), -1)]
 
 
 class ColumnCounter:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from seqentropy.alignment.scan import Counts
+from seqentropy.alignment.counts import Counts
 from seqentropy.arrays import Floats, Ints, denoised, ratio
 from seqentropy.measures.entropy import shannon
 from seqentropy.measures.units import Base

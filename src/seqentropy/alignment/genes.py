@@ -66,7 +66,7 @@ class Annotation:
     def genes_for(self, numbering: Numbering) -> tuple[Gene, ...]:
         """Return the genes of the alignment's reference, all of which must lie within it."""
         genes, length = self._choose(numbering.reference)
-        low, high = np.nanmin(numbering.coordinates), np.nanmax(numbering.coordinates)
+        low, high = sorted(numbering.ends)
         if length and length != numbering.width and numbering.reference is None:
             raise InputError(
                 f"the alignment has {numbering.width:,} columns but {self.source} describes "
@@ -80,7 +80,7 @@ class Annotation:
                         f"{numbering.extent}. Is it the annotation of this reference?"
                     )
         if length and length != high and low == 1:
-            warn(f"{self.source} describes {length:,} bases, but the reference has {high:,.0f}.")
+            warn(f"{self.source} describes {length:,} bases, but the reference has {high:,}.")
         return genes
 
     def _choose(self, reference: str | None) -> Annotated:

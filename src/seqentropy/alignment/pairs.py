@@ -92,7 +92,7 @@ def covariation(
         first, coding = scan.first, Coding.of(scan.first.alphabet, keep_end_gaps)
         plain = scan.count(coding, weights="none", again=True).plain[0]
         numbering, rows = scan.numbering(), int(plain[0].sum())
-        kept = np.arange(first.width)[numbering.columns_in(range)]
+        kept = numbering.columns_in(range)
         kept = kept[plain[kept, coding.size :].sum(axis=1) / rows <= max_gaps]
         _require_few(len(kept))
         counts = scan.count(coding, again=True)

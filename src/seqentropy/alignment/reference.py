@@ -1,5 +1,6 @@
 """Numbering an alignment's columns by one of its rows."""
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ import numpy as np
 
 from seqentropy.alignment.rows import Alignment
 from seqentropy.alphabet import GAPS, Alphabet, bytes_of
-from seqentropy.arrays import Bytes, Floats, Texts, repeated, texts
+from seqentropy.arrays import Bytes, Floats, Ints, Texts, repeated, texts
 from seqentropy.errors import InputError, OptionError, listing, located, warn
 
 Range = str | tuple[int, int]
@@ -67,32 +68,45 @@ class Numbering:
 
     def labels(self) -> Texts:
         """Name every column, with ``41+2`` for the second one inserted after position 41."""
-        coordinates = self.coordinates
-        known = coordinates[~np.isnan(coordinates)]
-        last, inserted = int(known[0]) + (1 if known[-1] < known[0] else -1), 0
-        names = []
-        for value in coordinates.tolist():
-            last, inserted = (last, inserted + 1) if value != value else (int(value), 0)
+        last, inserted, names = self.ends[0] + (1 if self.counts_down else -1), 0, []
+        for value in self.coordinates.tolist():
+            last, inserted = (last, inserted + 1) if math.isnan(value) else (int(value), 0)
             names.append(f"{last}+{inserted}" if inserted else str(last))
         return texts(names)
 
-    def columns_in(self, wanted: Range | None) -> slice:
+    def columns_in(self, wanted: Range | None) -> Ints:
         """Return the columns from one position to another, with those inserted between them."""
         if wanted is None:
-            return slice(0, self.width)
+            return np.arange(self.width)
         low, high = parse_range(wanted)
-        coordinates = self.coordinates
-        inside = np.flatnonzero((low <= coordinates) & (coordinates <= high))
+        inside = np.flatnonzero((low <= self.coordinates) & (self.coordinates <= high))
         if not inside.size:
             raise InputError(f"range {low}-{high} lies outside {self.extent}.")
-        return slice(int(inside[0]), int(inside[-1]) + 1)
+        return np.arange(inside[0], inside[-1] + 1)
+
+    def columns_at(self, positions: Ints) -> Ints:
+        """Return the column of each position, all of which lie between the `ends`."""
+        order = np.argsort(self.coordinates)
+        columns = order[np.searchsorted(self.coordinates[order], positions)]
+        if (self.coordinates[columns] != positions).any():
+            raise InputError("some letters of the reference are insertions, and have no column.")
+        return np.asarray(columns)
+
+    @property
+    def ends(self) -> tuple[int, int]:
+        """The leftmost and the rightmost position."""
+        known = self.coordinates[~np.isnan(self.coordinates)]
+        return int(known[0]), int(known[-1])
+
+    @property
+    def counts_down(self) -> bool:
+        return self.ends[0] > self.ends[1]
 
     @property
     def extent(self) -> str:
-        low, high = np.nanmin(self.coordinates), np.nanmax(self.coordinates)
         if self.reference is None:
-            return f"the alignment's columns 1-{high:.0f}"
-        return f"the positions {low:.0f}-{high:.0f} of '{self.reference}'"
+            return f"the alignment's columns 1-{self.width}"
+        return f"the positions {min(self.ends)}-{max(self.ends)} of '{self.reference}'"
 
 
 def parse_range(wanted: Range) -> tuple[int, int]:

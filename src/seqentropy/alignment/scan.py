@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seqentropy.alignment.counts import Coding, ColumnCounter
+from seqentropy.alignment.counts import Coding, ColumnCounter, Counts
 from seqentropy.alignment.groups import Groups, GroupsLike
 from seqentropy.alignment.reference import Numbering, Range, ReferenceFinder, parse_range
 from seqentropy.alignment.rows import Alignment, AlignmentLike, as_pieces
@@ -52,16 +52,6 @@ class Rows(NamedTuple):
 
     piece: Alignment
     groups: Ints
-
-
-class Counts(NamedTuple):
-    """By group, column and state."""
-
-    plain: Ints
-    weighted: Ints
-    """In no particular unit. It is `plain` itself where there are no weights."""
-    effective: float | None = None
-    """How many independent rows the weighted ones are worth."""
 
 
 @contextmanager

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from seqentropy import plot as figures
-from seqentropy.alignment.profile import GAP_RULES, SCORES, Census, Profile, Profiler
+from seqentropy.alignment.profile import SCORES, Profile
+from seqentropy.alignment.profiler import GAP_RULES, Census, Profiler
 from seqentropy.alignment.scan import Reading
 from seqentropy.cli import options
 from seqentropy.cli.cluster import for_each_file

@@ -5,7 +5,8 @@ from seqentropy.cli import options
 from seqentropy.cli.labels import labelled_data
 from seqentropy.cli.run import Run, Summary, subcommand
 from seqentropy.errors import OptionError, listing, plural
-from seqentropy.gain.ranking import attribute_gains, select_attributes
+from seqentropy.gain.ranking import attribute_gains
+from seqentropy.gain.selection import select_attributes
 from seqentropy.measures.units import Base, unit_name
 
 

@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from seqentropy import plot as figures
-from seqentropy.alignment.profile import column_entropy
+from seqentropy.alignment.profiler import column_entropy
 from seqentropy.cli import options
 from seqentropy.cli.run import OutputFile, Run, Summary, subcommand
 from seqentropy.cli.summaries import rows_read

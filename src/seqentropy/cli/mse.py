@@ -12,15 +12,17 @@ from seqentropy.arrays import texts
 from seqentropy.cli import options
 from seqentropy.cli.cluster import for_each_file
 from seqentropy.cli.run import Run, Summary, subcommand
-from seqentropy.errors import OptionError
+from seqentropy.errors import OptionError, warn
 from seqentropy.io.series import SERIES_FORMATS, series_in
 from seqentropy.io.streams import StrPath
 from seqentropy.io.tables import dialect_of
 from seqentropy.measures.units import unit_name
 from seqentropy.results import Columns
 from seqentropy.series.estimates import MEASURES
-from seqentropy.series.multiscale import METHODS, Curve, Multiscale, parse_scales
+from seqentropy.series.methods import METHODS
+from seqentropy.series.multiscale import Curve, Multiscale
 from seqentropy.series.samples import MAPPINGS
+from seqentropy.series.scales import parse_scales
 
 
 @subcommand(
@@ -92,6 +94,12 @@ def command(
     curves = list(
         for_each_file(functools.partial(_curves, multiscale, reading), files, given["scheduler"])
     )
+    if (
+        given["max_points"] is None
+        and len({x.length for x in curves if x.shuffled_mean is None}) > 1
+    ):
+        shortest = min(curve.length for curve in curves)
+        warn(f"curves compare only at equal length, which --max-points {shortest} would give.")
     controlled = any(curve.shuffled_mean is not None for curve in curves)
     run.table(
         [Curve.joined(map(_with_control, curves) if controlled else curves).to_dict()],

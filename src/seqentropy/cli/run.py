@@ -2,13 +2,13 @@
 
 import functools
 import io
-import os
 import signal
+import stat
 import sys
 import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
 import click
@@ -133,8 +133,10 @@ def _files(command: click.Command, options: dict[str, Any]) -> tuple[list[str], 
         elif isinstance(parameter.type, InputFile):
             inputs += paths
             for path in paths if not parameter.type.or_text else ():
-                if path != "-":
-                    os.stat(path)  # noqa: PTH116 (an empty name must not mean this folder)
+                if path != "-" and stat.S_ISDIR(Path(path).stat().st_mode):
+                    raise InputError(
+                        f"'{path}' is a folder. Name its files, as {Path(path) / '*'}."
+                    )
     if inputs.count("-") > 1:
         raise OptionError("stdin can be read only once, but two inputs are '-'.")
     if "-" in inputs and sys.stdin.isatty():

@@ -3,7 +3,8 @@ from typing import Any
 import click
 
 from seqentropy.alignment.chains import structure_scores
-from seqentropy.alignment.profile import SCORES, column_entropy
+from seqentropy.alignment.profile import SCORES
+from seqentropy.alignment.profiler import column_entropy
 from seqentropy.cli import options
 from seqentropy.cli.run import InputFile, Run, Summary, subcommand
 from seqentropy.cli.summaries import rows_read

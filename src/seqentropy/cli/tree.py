@@ -6,7 +6,7 @@ from seqentropy.cli.labels import labelled_data
 from seqentropy.cli.run import Run, Summary, subcommand
 from seqentropy.errors import OptionError, listing, plural
 from seqentropy.gain.growing import ALGORITHMS, CRITERIA, Learning
-from seqentropy.gain.ranking import labelled_rows
+from seqentropy.gain.labelled import labelled_rows
 from seqentropy.gain.trees import DecisionTree, validated
 from seqentropy.io.trees import tree_json
 
@@ -61,7 +61,7 @@ def command(
         name: source.pop(name) for name in ("algorithm", "criterion", "confidence", "min_cases")
     }
     learning = Learning(prune=not source.pop("no_prune"), **settings)
-    dataset = labelled_rows(labelled_data(file, input_format, dialect, source), None, source)
+    dataset = labelled_rows(labelled_data(file, input_format, dialect, source), None, **source)
     tree = DecisionTree.learned(dataset, learning)
     if folds is None:
         run.text(f"{tree}\n", output)

@@ -11,6 +11,7 @@ from seqentropy.io.streams import source_name
 from seqentropy.io.tracks import TRACK_SUFFIXES, Chromosomes, write_bedgraph, write_bigwig
 from seqentropy.io.writer import TABLE_FORMATS
 from seqentropy.measures.units import unit_name
+from seqentropy.parallel import peeked
 from seqentropy.sequence.overviews import Tracks
 from seqentropy.sequence.windows import Sliding, Windows, window_blocks
 
@@ -36,24 +37,21 @@ def command(
     count has no value. In bedGraph and bigWig, a value covers the step at its window's middle.
     """
     output_format = format_for(output, given["output_format"], TRACK_SUFFIXES)
-    regions, tally, tracks, chromosomes = (
-        regions_of(given["region"]),
-        Tally(),
-        Tracks(),
-        Chromosomes(),
+    regions, tally = regions_of(given["region"]), Tally()
+    tracks, chromosomes = Tracks(), Chromosomes()
+    first, batches = peeked(read_batches(file, given["alphabet"], given["input_format"]))
+    sliding = Sliding.of(
+        first.alphabet, *(given[x] for x in ("window", "step", "k", "partial", "base"))
     )
-    settings = [given[name] for name in ("window", "step", "k", "partial", "base")]
-    used: list[Sliding] = []
+    del first  # it may be a chromosome
 
     def blocks() -> Iterator[Windows]:
         found: set[int] = set()
-        for batch in map(tally.add, read_batches(file, given["alphabet"], given["input_format"])):
-            used[:] = [Sliding.of(batch.alphabet, *settings)]
-            spans = regions.select(batch)
-            found.update(() if spans.region is None else spans.region.tolist())
+        for spans in map(regions.select, map(tally.add, batches)):
+            found.update(spans.regions_found)
             if output_format not in TABLE_FORMATS:
                 chromosomes.admit(spans)
-            windows = window_blocks(spans, used[0], threads)
+            windows = window_blocks(spans, sliding, threads)
             yield from map(tracks.add, windows) if plot else windows
         regions.require_found(found, source_name(file))
 
@@ -65,7 +63,6 @@ def command(
         run.table((windows.to_dict() for windows in blocks()), output, output_format)
     if plot:
         run.figure(figures.windows(tracks), plot)
-    [sliding] = used
     return (
         tally,
         f"windows of {sliding.window:,}, step {sliding.step:,}",

@@ -186,10 +186,8 @@ def _pieces(batch: Batch, method: Method) -> Iterator[tuple[int, int]]:
 
 def _edges(batch: Batch, method: Method, low: int, high: int) -> Ints:
     """Mark a piece with enough of its surroundings, and return where its regions start and end."""
-    first, last = (
-        max(low - (method.reach or 0), 0),
-        min(high + (method.reach or 0), len(batch.letters)),
-    )
+    first = max(low - (method.reach or 0), 0)
+    last = min(high + (method.reach or 0), len(batch.letters))
     inner = batch.offsets[
         np.searchsorted(batch.offsets, first) : np.searchsorted(batch.offsets, last)
     ]

@@ -9,7 +9,7 @@ from seqentropy.measures.histogram import Histogram
 class Outcome:
     def __init__(self, sieve: Sieve, *, with_histogram: bool) -> None:
         self.sieve = sieve
-        self.histogram = Histogram() if with_histogram else None
+        self.histogram, self._with_histogram = Histogram(), with_histogram
         self.kept = self.low = self.without_value = self.with_mate = 0
 
     def add(self, verdict: Verdict) -> None:
@@ -20,7 +20,7 @@ class Outcome:
         self.low += dropped.size - without_value - with_mate
         self.without_value += without_value
         self.with_mate += with_mate
-        if self.histogram:
+        if self._with_histogram:
             self.histogram.add(verdict.scores.ravel())
 
     @property

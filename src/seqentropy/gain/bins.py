@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from seqentropy.arrays import Floats, Ints, Texts, texts
+from seqentropy.gain.attribute import one_attribute
 from seqentropy.gain.dataset import Dataset, Names, from_table
-from seqentropy.gain.ranking import one_attribute
-from seqentropy.gain.splits import TIE, bits_in, first_best, midpoint, two_way_splits
+from seqentropy.gain.splits import TIE, best_cut, bits_in, midpoint
 from seqentropy.numerals import written
 from seqentropy.results import Result
 from seqentropy.table import Table
@@ -80,13 +80,12 @@ def _accepted_cut(counts: Ints) -> int | None:
     """Return how many values lie below the best cut, if it is worth its cost."""
     if len(counts) < 2:
         return None
-    rows, splits = int(counts.sum()), two_way_splits(counts)
-    best = first_best(-bits_in(splits).sum(axis=1) / rows)
-    parts = np.array([counts.sum(axis=0), *splits[best]])
+    rows, below = int(counts.sum()), best_cut(counts)
+    parts = np.array([part.sum(axis=0) for part in (counts, counts[:below], counts[below:])])
     bits, classes = bits_in(parts), np.count_nonzero(parts, axis=1)
-    gain, (whole, left, right) = bits[0] - bits[1:].sum(), classes * bits / parts.sum(axis=1)
+    whole, left, right = classes * bits / parts.sum(axis=1)
     cost = math.log2(rows - 1) + math.log2(3 ** int(classes[0]) - 2) - whole + left + right
-    return best + 1 if gain > max(cost, TIE * rows) else None
+    return below if bits[0] - bits[1:].sum() > max(cost, TIE * rows) else None
 
 
 def _bins(numbers: Floats, cuts: Floats) -> Texts:

@@ -1,6 +1,7 @@
 """Labelled rows as small whole numbers, whether they came from a table or an alignment."""
 
 import dataclasses
+import numbers
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seqentropy.arrays import Floats, Ints, Texts, texts
-from seqentropy.errors import InputError, listing, located, warn
+from seqentropy.errors import InputError, listing, located, plural, warn
 from seqentropy.table import Column, Table, Values
 
 Names = str | Iterable[str]
@@ -50,6 +51,8 @@ class Dataset:
     labels: Ints
     source: str = ""
     sites: Sites | None = None
+    originals: tuple[Any, ...] = ()
+    """The classes as the numbers or booleans that a caller gave."""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -85,8 +88,16 @@ def from_table(
     as_text = names_in(table, nominal)
     classes, codes = coded_texts(given.texts() if target in as_text else given.categories())
     require_classes(classes, target, table.source)
+    if len(classes) > max(_MOST_CODES, table.rows / 2):
+        doubt = f"'{target}' has {len(classes):,} classes in {table.rows:,} rows, so anything will"
+        warn(located(table.source, f"{doubt} seem to explain it. A target must be a category."))
     if unlabelled := int((codes < 0).sum()):
-        warn(located(table.source, f"{unlabelled:,} rows have no '{target}' and are left out."))
+        warn(
+            located(
+                table.source,
+                f"'{target}' is missing in {plural(unlabelled, 'row')}, not learned from.",
+            )
+        )
     left_out |= names_in(table, ignore)
     rows = codes >= 0
     coded = [
@@ -98,7 +109,21 @@ def from_table(
         raise InputError(located(table.source, f"no column is left to explain '{target}'."))
     attributes, by_attribute = zip(*coded, strict=True)
     matrix = np.array(by_attribute, np.int32)
-    return Dataset(list(attributes), matrix, target, classes, codes[rows], table.source)
+    return Dataset(
+        list(attributes),
+        matrix,
+        target,
+        classes,
+        codes[rows],
+        table.source,
+        None,
+        _originals(given, classes),
+    )
+
+
+def _originals(labels: Column, classes: Texts) -> tuple[Any, ...]:
+    given = tuple(map(labels.originals().get, classes)) if isinstance(labels, Values) else ()
+    return given if all(isinstance(label, numbers.Real) for label in given) else ()
 
 
 def names_in(table: Table, names: Names) -> set[str]:
@@ -114,8 +139,8 @@ def typed_values(column: Column, as_text: bool) -> Texts | Floats:
     """Return numbers if the column holds only those. One slip must not make them categories."""
     if as_text:
         return column.texts()
-    if (numbers := column.numbers()) is not None:
-        return numbers
+    if (measured := column.numbers()) is not None:
+        return measured
     values = column.categories()
     if stray := column.stray():
         distinct = set(values) - {None}

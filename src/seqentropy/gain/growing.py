@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seqentropy.arrays import Floats, Ints
+from seqentropy.arrays import Bools, Floats, Ints
 from seqentropy.errors import InputError, listing, require_between, require_choice, require_whole
 from seqentropy.gain.dataset import Dataset
 from seqentropy.gain.nodes import EQUAL, MAX_DEPTH, Flow, Node, branches_of
@@ -63,31 +63,14 @@ class Grower:
     def __init__(self, training: Training, learning: Learning) -> None:
         dataset = training.dataset
         self._training, self._dataset = training, dataset
-        self._is_id3, self._criterion = (
-            learning.algorithm == "id3",
-            learning.criterion or ALGORITHMS[learning.algorithm],
-        )
+        self._is_id3 = learning.algorithm == "id3"
+        self._criterion = learning.criterion or ALGORITHMS[learning.algorithm]
         self._least = 1 if self._is_id3 else learning.min_cases
         if self._is_id3:
             _require_plain(dataset)
-        self._numeric = [
-            i for i, attribute in enumerate(dataset.attributes) if attribute.is_numeric
-        ]
-        # Attributes with equally many values are counted together. One that cannot fill two
-        # branches with all the rows never will with fewer.
-        self._nominal: dict[int, list[int]] = defaultdict(list)
-        for index, attribute in enumerate(dataset.attributes):
-            if (
-                not attribute.is_numeric
-                and np.count_nonzero(dataset.counts(index).sum(axis=1) >= self._least) > 1
-            ):
-                self._nominal[len(attribute.values)].append(index)
-        # An attribute with very many values gains by chance, so it has no say in the average.
-        many = [
-            not x.is_numeric and len(x.values) >= _MANY_VALUES * len(dataset) - EQUAL
-            for x in dataset.attributes
-        ]
-        self._averaged = np.logical_not(many) | (all(many) or dataset.sites is not None)
+        self._numeric = [i for i, x in enumerate(dataset.attributes) if x.is_numeric]
+        self._nominal = _nominal_by_size(dataset, self._least)
+        self._averaged = _counts_in_the_average(dataset)
 
     def grow(self, flow: Flow, depth: int = 0) -> Node:
         node = Node(self._training.counts(flow))
@@ -124,9 +107,8 @@ class Grower:
         return chosen, self._threshold(chosen, midpoints[chosen]) if chosen in midpoints else None
 
     def _merit(self, scores: Scores) -> Floats:
-        return {"ratio": scores.gain_ratio, "gain": scores.gain, "gini": scores.gini_gain}[
-            self._criterion
-        ]
+        by_criterion = {"ratio": scores.gain_ratio, "gain": scores.gain, "gini": scores.gini_gain}
+        return by_criterion[self._criterion]
 
     def _nominal_tests(
         self, attributes: list[int], values: int, flow: Flow, weight: float
@@ -182,6 +164,25 @@ class Grower:
         codes = self._dataset.codes[attribute]
         values = self._dataset.attributes[attribute].values[codes[codes >= 0]]
         return float(values[values <= midpoint + EQUAL * min(1, abs(midpoint))].max())
+
+
+def _nominal_by_size(dataset: Dataset, least: int) -> dict[int, list[int]]:
+    """Group attributes by their number of values, so that each group is counted at once.
+
+    One that cannot fill two branches with all the rows never will with fewer, and is left out.
+    """
+    groups = defaultdict(list)
+    for index, attribute in enumerate(dataset.attributes):
+        if not attribute.is_numeric and np.sum(dataset.counts(index).sum(axis=1) >= least) > 1:
+            groups[len(attribute.values)].append(index)
+    return groups
+
+
+def _counts_in_the_average(dataset: Dataset) -> Bools:
+    """A table's attribute with very many values gains by chance, unless all are like that."""
+    many = _MANY_VALUES * len(dataset) - EQUAL
+    modest = np.array([x.is_numeric or len(x.values) < many for x in dataset.attributes], bool)
+    return modest if modest.any() and dataset.sites is None else np.ones_like(modest)
 
 
 def _require_plain(dataset: Dataset) -> None:

@@ -1,5 +1,6 @@
 """New rows, read the way a tree's training rows were."""
 
+import dataclasses
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from seqentropy.errors import InputError, listing, located, warn
 from seqentropy.gain.dataset import Attribute, Sites
 from seqentropy.gain.sites import sites_of, symbols_of
 from seqentropy.spellings import essence
-from seqentropy.table import Table
+from seqentropy.table import MISSING_MARKS, Cells, Column, Table
 
 
 class Query(NamedTuple):
@@ -34,7 +35,7 @@ def from_columns(columns: Any, attributes: Sequence[Attribute]) -> Query:
     for attribute, column in zip(attributes, found, strict=True):
         assert column is not None
         if not attribute.is_numeric:
-            given = column.texts()
+            given = _with_marks_of_training(column, attribute).texts()
             values.append(_coded(_as_in_training(given, attribute), attribute))
             if unseen := dict.fromkeys(filter(None, given[values[-1] < 0])):
                 news = f"'{attribute.name}' holds {listing(unseen, 5)}, unseen in training"
@@ -94,6 +95,14 @@ def _require_same(trained: Sites, given: Sites) -> None:
             f"the reference '{trained.reference}' had the positions {ranges[0]} in training, but "
             f"has {ranges[1]} here. Use the same reference sequence."
         )
+
+
+def _with_marks_of_training(column: Column, attribute: Attribute) -> Column:
+    """What was a value in training, such as the region NA, is no mark of a missing one."""
+    marks = tuple(mark for mark in MISSING_MARKS if mark not in set(attribute.values))
+    if isinstance(column, Cells) and column.na is None and marks != MISSING_MARKS:
+        return dataclasses.replace(column, na=marks)
+    return column
 
 
 def _as_in_training(values: Texts, attribute: Attribute) -> Texts:

@@ -1,17 +1,16 @@
-"""Gains computed many times over: for shuffled labels, and for sets of attributes."""
+"""How likely a gain is by chance, judged by shuffling the labels."""
 
 import functools
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from seqentropy import progress
-from seqentropy.arrays import Floats, Ints
+from seqentropy.arrays import Floats
 from seqentropy.gain._shuffles import bits_gained
 from seqentropy.gain.dataset import Dataset
-from seqentropy.gain.splits import TIE, c_log_c, first_best
+from seqentropy.gain.splits import TIE, c_log_c
 from seqentropy.parallel import thread_map
 
 MAX_PERMUTATIONS = 1_000_000
@@ -19,7 +18,9 @@ _LABELS_AT_ONCE = 1 << 22
 _SEED = 0
 
 
-class _Gains:
+class QuickGains:
+    """The gain alone, in compiled code, for where it is needed many times over."""
+
     def __init__(self, dataset: Dataset) -> None:
         self._classes, self._rows = len(dataset.classes), len(dataset)
         self._c_log_c = c_log_c(np.arange(len(dataset) + 1))
@@ -35,7 +36,7 @@ class _Gains:
 
 def p_values(dataset: Dataset, permutations: int, threads: int | None) -> Floats:
     """Return each attribute's chance of gaining as much from shuffled labels. The seed is fixed."""
-    gains, random = _Gains(dataset), np.random.default_rng(_SEED)
+    gains, random = QuickGains(dataset), np.random.default_rng(_SEED)
     attributes, at_once = range(len(dataset.attributes)), _LABELS_AT_ONCE // len(dataset) + 1
 
     def as_good(labellings: NDArray[np.int16], attribute: int) -> int:
@@ -62,22 +63,3 @@ def q_values(p: Floats, tested: NDArray[np.bool_]) -> Floats:
     q = p.copy()
     q[tested] = false_discovery_control(p[tested])
     return q
-
-
-def greedy_set(dataset: Dataset, codes: NDArray[Any]) -> Iterator[tuple[int, int, float]]:
-    """Yield the attribute that adds most, with the set's known rows and gain, while any adds."""
-    gains, pattern, best = _Gains(dataset), np.zeros(len(dataset), np.int64), 0.0
-
-    def joined(attribute: int) -> Ints:
-        own = codes[attribute]
-        return np.where((own < 0) | (pattern < 0), -1, pattern * (int(own.max()) + 1) + own)
-
-    while len(codes):
-        each = (gains.of(joined(x), gains.observed, numeric=False)[0] for x in range(len(codes)))
-        found = np.fromiter(progress.tracked(each, "selecting", len(codes), "attribute"), float)
-        if found.max() <= best + TIE:
-            return
-        chosen = first_best(found)
-        together, best = joined(chosen), float(found[chosen])
-        pattern = np.where(together < 0, -1, np.unique(together, return_inverse=True)[1])
-        yield chosen, int(np.count_nonzero(pattern >= 0)), best

@@ -8,7 +8,7 @@ from seqentropy.alignment.counts import Coding
 from seqentropy.alignment.groups import GroupsLike
 from seqentropy.alignment.reference import Numbering
 from seqentropy.alignment.rows import AlignmentLike
-from seqentropy.alignment.scan import Reading, scanning
+from seqentropy.alignment.scan import Reading, Scan, scanning
 from seqentropy.alphabet import Alphabet
 from seqentropy.arrays import Ints, Texts, texts
 from seqentropy.gain.dataset import Attribute, Dataset, Sites
@@ -16,7 +16,6 @@ from seqentropy.gain.dataset import Attribute, Dataset, Sites
 
 @dataclass(frozen=True, eq=False)
 class SiteCounts:
-    name: str
     numbering: Numbering
     columns: Ints
     symbols: Texts
@@ -33,45 +32,39 @@ def symbols_of(alphabet: Alphabet) -> Texts:
 
 
 def sites_of(numbering: Numbering, alphabet: Alphabet, keep_end_gaps: bool) -> Sites:
-    known = numbering.coordinates[~np.isnan(numbering.coordinates)]
-    extent = int(known[0]), int(known[-1])
-    return Sites(alphabet.name, numbering.width, numbering.reference, extent, keep_end_gaps)
+    return Sites(alphabet.name, numbering.width, numbering.reference, numbering.ends, keep_end_gaps)
 
 
 def count_sites(
     alignment: AlignmentLike, groups: GroupsLike, reading: Reading, *, with_rows: bool
 ) -> SiteCounts:
     with scanning(alignment, reading, groups) as scan:
-        first, alphabet = scan.first, scan.first.alphabet
-        by_group = scan.count(Coding.of(alphabet, reading.keep_end_gaps), again=with_rows).plain
-        assert scan.groups is not None
-        numbering, present = scan.numbering(), scan.groups.present()
-        columns = np.arange(first.width)[numbering.columns_in(reading.range)]
-        counts = by_group[np.ix_(present, columns)][..., : alphabet.missing].transpose(1, 2, 0)
-        names, symbols, varying = texts(scan.groups.names), symbols_of(alphabet), None
-        if with_rows:
-            kept = columns[np.count_nonzero(counts.sum(axis=2), axis=1) > 1]
-            pieces = [
-                (piece.codes(reading.keep_end_gaps).take(kept, axis=1).T.view(np.int8), labels)
-                for piece, labels in scan.rows(again=False)
-            ]
-            codes = np.concatenate([codes for codes, _ in pieces], axis=1)
-            labels = np.concatenate([labels for _, labels in pieces])
-            del pieces
-            codes = np.ascontiguousarray(codes)
-            attributes = [
-                Attribute(name, _renumber(own, symbols))
-                for name, own in zip(numbering.labels()[kept], codes, strict=True)
-            ]
-            classes, sites = (
-                _renumber(labels, names),
-                sites_of(numbering, alphabet, reading.keep_end_gaps),
-            )
-            varying = Dataset(attributes, codes, "group", classes, labels, first.source, sites)
-    rows = int(by_group[:, 0].sum())
+        alphabet = scan.first.alphabet
+        counted = scan.count(Coding.of(alphabet, reading.keep_end_gaps), again=with_rows)
+        numbering, (present, classes) = scan.numbering(), counted.of_present(scan.groups)
+        assert classes is not None
+        columns = numbering.columns_in(reading.range)
+        counts = present.plain[:, columns, : alphabet.gap + 1].transpose(1, 2, 0)
+        varies = np.count_nonzero(counts.sum(axis=2), axis=1) > 1
+        varying = _rows_at(scan, numbering, columns[varies]) if with_rows else None
     return SiteCounts(
-        first.name, numbering, columns, symbols, names[present], counts, rows, varying
+        numbering, columns, symbols_of(alphabet), classes, counts, present.rows, varying
     )
+
+
+def _rows_at(scan: Scan, numbering: Numbering, columns: Ints) -> Dataset:
+    assert scan.groups is not None
+    alphabet, keep_end_gaps = scan.first.alphabet, scan.reading.keep_end_gaps
+    pieces, groups = [], []
+    for piece, own in scan.rows(again=False):
+        pieces.append(piece.codes(keep_end_gaps).take(columns, axis=1).T.astype(np.int8, order="C"))
+        groups.append(own)
+    codes, labels = np.concatenate(pieces, axis=1), np.concatenate(groups)
+    named, symbols = zip(numbering.labels()[columns], codes, strict=True), symbols_of(alphabet)
+    attributes = [Attribute(name, _renumber(own, symbols)) for name, own in named]
+    classes = _renumber(labels, texts(scan.groups.names))
+    sites = sites_of(numbering, alphabet, keep_end_gaps)
+    return Dataset(attributes, codes, "group", classes, labels, scan.first.source, sites)
 
 
 def _renumber(codes: np.typing.NDArray[np.signedinteger], names: Texts) -> Texts:

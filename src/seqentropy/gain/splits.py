@@ -36,6 +36,12 @@ class Scores(NamedTuple):
     gini_gain: Floats
     conditional_entropy: Floats
 
+    def times(self, unit: float) -> "Scores":
+        """Put the two entropies in another unit."""
+        return self._replace(
+            gain=self.gain * unit, conditional_entropy=self.conditional_entropy * unit
+        )
+
 
 def score_splits(counts: Floats | Ints, total: float) -> Scores:
     """Score splits whose last two axes are branch and class, out of `total` rows in all."""
@@ -64,6 +70,11 @@ def two_way_splits(counts: Floats | Ints) -> Floats | Ints:
 
 def first_best(scores: Floats, tie: float = TIE) -> int:
     return int(np.argmax(scores > scores.max() - tie))
+
+
+def best_cut(counts: Ints) -> int:
+    """From counts by ascending value and class, say how many values lie below the best cut."""
+    return 1 + first_best(-bits_in(two_way_splits(counts)).sum(axis=1) / counts.sum())
 
 
 def midpoint(low: float, high: float) -> float:

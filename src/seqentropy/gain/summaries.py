@@ -74,11 +74,9 @@ def text_entropy(
             )
     by_character.update({chr(byte): count for byte, count in enumerate(by_byte.tolist()) if count})
     length, entropy = by_character.total(), shannon(by_character, base=base)
-    lengths, distinct, entropies = (
-        np.array([length]),
-        np.array([len(by_character)]),
-        np.array([entropy]),
-    )
+    lengths = np.array([length])
+    distinct = np.array([len(by_character)])
+    entropies = np.array([entropy])
     return TextEntropy(lengths, distinct, entropies, entropies / max(length, 1), texts([None]))
 
 

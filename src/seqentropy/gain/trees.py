@@ -6,18 +6,20 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
+from numpy.typing import NDArray
 
 from seqentropy import progress
 from seqentropy.arrays import Floats, Ints, Texts, texts
 from seqentropy.errors import InputError, blaming, require_whole
 from seqentropy.gain.dataset import Attribute, Dataset, Sites
 from seqentropy.gain.growing import Grower, Learning, Training, values_of
+from seqentropy.gain.labelled import Source, labelled_rows
 from seqentropy.gain.nodes import EQUAL, Node, class_shares, likeliest
 from seqentropy.gain.pruning import Pruner, collapse
 from seqentropy.gain.queries import Query, from_alignment, from_columns
-from seqentropy.gain.ranking import Source, labelled_rows
 from seqentropy.numerals import written
 from seqentropy.results import Result
+from seqentropy.table import is_table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,7 +29,7 @@ class Predictions(Result):
     columns = ("id", "predicted", "probability")
 
     id: Texts | Ints
-    predicted: Texts
+    predicted: NDArray[Any]
     probability: Floats
 
 
@@ -69,6 +71,8 @@ class DecisionTree:
     """Those that the tree tests. A numeric one has no values."""
     root: Node
     sites: Sites | None = None
+    labels: tuple[Any, ...] = ()
+    """The classes as a caller gave them, if not as text. They are not saved."""
 
     @classmethod
     def fit(
@@ -97,7 +101,7 @@ class DecisionTree:
             A test needs two branches with so many rows.
         """
         learning = Learning(algorithm, criterion, prune, confidence, min_cases)
-        return cls.learned(labelled_rows(data, labels, source), learning)
+        return cls.learned(labelled_rows(data, labels, **source), learning)
 
     @classmethod
     def learned(cls, dataset: Dataset, learning: Learning) -> "DecisionTree":
@@ -107,14 +111,16 @@ class DecisionTree:
             node.attribute = None if node.attribute is None else tested.index(node.attribute)
         attributes = (dataset.attributes[index] for index in tested)
         bare = tuple(x._replace(values=x.values[:0]) if x.is_numeric else x for x in attributes)
-        return cls(dataset.target, tuple(dataset.classes), bare, root, dataset.sites)
+        return cls(
+            dataset.target, tuple(dataset.classes), bare, root, dataset.sites, dataset.originals
+        )
 
     def predict(self, data: Any) -> Predictions:
         """Give each row of a table or an alignment its likeliest class.
 
         Where a value is missing, or was never seen in training, all branches have a say.
         """
-        if hasattr(data, "items") != (self.sites is None):
+        if is_table(data) != (self.sites is None):
             kinds = ("a table", "an alignment")[:: 1 if self.sites is None else -1]
             raise InputError(f"The tree was trained on {kinds[0]}, and cannot take {kinds[1]}.")
         query: Query = (
@@ -124,7 +130,8 @@ class DecisionTree:
         )
         shares = class_shares(self.root, dict(enumerate(query.columns)), len(query.ids))
         best = likeliest(shares)
-        return Predictions(query.ids, texts(self.classes)[best], shares[np.arange(len(best)), best])
+        classes = np.array(self.labels) if self.labels else texts(self.classes)
+        return Predictions(query.ids, classes[best], shares[np.arange(len(best)), best])
 
     def branches(self, node: Node) -> Iterator[Branch]:
         """Yield the tests on the way to each of a node's children."""
@@ -164,9 +171,7 @@ class DecisionTree:
 def cross_validate(data: Any, labels: Any = None, *, folds: int = 10, **options: Any) -> Validation:
     """Test row `i` on a tree learned without fold ``i % folds``, with the options of `fit`."""
     own = {x.name: options.pop(x.name) for x in dataclasses.fields(Learning) if x.name in options}
-    if unknown := options.keys() - Source.__annotations__.keys():
-        raise TypeError(f"cross_validate() got an unexpected keyword argument '{min(unknown)}'")
-    return validated(labelled_rows(data, labels, options), Learning(**own), folds)
+    return validated(labelled_rows(data, labels, **options), Learning(**own), folds)
 
 
 def validated(dataset: Dataset, learning: Learning, folds: int) -> Validation:

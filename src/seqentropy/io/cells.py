@@ -66,7 +66,7 @@ def _delimiter_of(sample: list[str], source: str, decimal: str | None) -> str:
     body = bare[len(bare) // 2 :]
     marks = [mark for mark in "\t;, " if 2 * sum(mark in line for line in body) > len(body)]
     if marks and all(is_number(line) or line in MISSING_MARKS for line in body):
-        return _one_number_or_two(bare, marks[0], source, decimal)
+        return _one_number_or_two(filled, marks[0], source, decimal)
     marks = [mark for mark in marks if mark != decimal]
     if marks == [" "] and " " not in bare[0] and not any(map(is_number, body[-1].split())):
         return _NO_DELIMITER  # one name above values such as "dark red"
@@ -88,9 +88,11 @@ def _one_number_or_two(lines: list[str], mark: str, source: str, decimal: str | 
     """Settle lines such as ``812,5`` or ``1 024`` by the header."""
     first = next(index for index, line in enumerate(lines) if is_number(line))
     numbers = [line for line in lines if is_number(line)]
+    if len(lines) == 1 and lines[0].count(mark) > 1:
+        return mark
     if mark == decimal or not all(mark in line for line in numbers):
         return _NO_DELIMITER
-    if first and mark in lines[first - 1]:
+    if first and mark in re.sub(r'^# |"[^"]*"', "", lines[first - 1]):
         return mark
     if first and mark == ",":
         return _NO_DELIMITER

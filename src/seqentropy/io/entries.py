@@ -47,7 +47,8 @@ def annotated(text: Text, kind: str) -> Iterator["SeqRecord"]:
     """Yield the records of a GenBank, EMBL, Swiss-Prot or PIR file, features and all."""
     from Bio import SeqIO
 
-    stream = _Remembering(text, first_line(text))
+    first = first_line(text)
+    stream = _Remembering(text, first)
     records = SeqIO.parse(stream, kind)
     for number in itertools.count(1):
         with parsing(f"{text.source}, record {number}", kind):
@@ -55,7 +56,7 @@ def annotated(text: Text, kind: str) -> Iterator["SeqRecord"]:
         if record is None:
             break
         yield record
-    if stream.last and number == 1:
+    if first and number == 1:
         raise InputError(f"{text.source}: no {kind.upper()} record was found.")
     if kind != "pir" and stream.unfinished:
         raise InputError(f"{text.source}: the last record lacks its closing '//': it is truncated.")
@@ -144,7 +145,7 @@ class _Remembering(_Resumed):
 
     def __init__(self, text: Text, first: str) -> None:
         super().__init__(text, first)
-        self.last, self.unfinished = first, False
+        self.unfinished = False
         self._lines = map(self._note, self._lines)
 
     def _note(self, line: str) -> str:

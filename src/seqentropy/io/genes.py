@@ -133,8 +133,6 @@ def _wrapped(part: Part, circle: int | None) -> list[Part]:
     """GFF3 lets a feature that crosses a circle's origin run on past its length."""
     if not circle or part.last <= circle:
         return [part]
-    before, after = (
-        part._replace(last=circle),
-        Part(max(part.first - circle, 1), part.last - circle, part.minus),
-    )
+    before = part._replace(last=circle)
+    after = Part(max(part.first - circle, 1), part.last - circle, part.minus)
     return [x for x in ([after, before] if part.minus else [before, after]) if x.first <= x.last]

@@ -1,149 +1,147 @@
-"""Finding a table's header among the titles, notes and units that people put around it."""
+"""Finding a table's data among the titles, notes, units and totals that people put around it.
 
+The first full row is the header unless it is like the data. A later row takes its place only on
+good evidence, since the rows above that one are lost.
+"""
+
+import itertools
 import re
-from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
+from seqentropy.arrays import Texts
+from seqentropy.errors import InputError
 from seqentropy.io.cells import Row
+from seqentropy.io.likeness import Body, Fit, reach
 from seqentropy.numerals import is_number
 
 _UNIT = r"(?:[kmµμunc]?(?:s|m|g|l|L|V|Hz|M|mol)|min|h|m?sec|seconds|years|bpm|°C|mmHg|%|-)"
-_UNITS = re.compile(rf"[\[(].*[\])]|{_UNIT}(?:/{_UNIT})?|")
-_FAILED_NUMBER = re.compile(
-    r"[-+]?\d[^a-z]*\w?[\d.]*|.* \d+[.,]\d+|[-+]?inf(inity)?|n/a|null|none|error|#.+", re.IGNORECASE
+_UNITS = re.compile(rf"[\[(].*[\])]|{_UNIT}(?:/{_UNIT})?|hh?:mm[:.ms]*|")
+_STATISTIC = re.compile(
+    r"(?i)((grand )?totals?|sum|mean|average|avg|median|sd|sdnn|rmssd|std\w*|sem|min|max|count|n)"
+    r"( .*|:)?"
 )
+_LONGEST_PREAMBLE = 60
 
 
 class Layout(NamedTuple):
-    names: list[str] | None
+    names: list[str]
+    """Empty for a table with no header."""
     first_line: int
     """No data comes before this line."""
-    width: int
+    body: Body
 
 
 def find_layout(sample: list[Row], missing: Collection[str]) -> Layout:
     """Lay out a table from its first rows, which are stripped and not empty."""
-    rows = [row for row in sample if not _is_comment(row[1])] or sample
-    body = _Body([cells for _, cells in rows[len(rows) // 2 :]], missing)
-    header = _worded_header(rows, body)
-    if header is None:
-        start = next((i for i in range(len(rows)) if not _is_title(rows, i, body)), 0)
-        above = [cells for line, cells in sample if line < rows[start][0]][-1:]
-        if above and _is_commented_header(above[0], rows[start][1], body):
-            names = [x for x in [above[0][0].lstrip("# "), *above[0][1:]] if x]
-            return Layout(names, rows[start][0], body.width)
-        if body.could_hold(rows[start][1], alone=len(rows) - start == 1):
-            return Layout(None, rows[start][0], body.width)
-        header = start
-    line, names = rows[header]
-    if (
-        header + 1 < len(rows)
-        and body.is_wordy(rows[header + 1][1])
-        and _are_units(rows[header + 1][1])
-    ):
-        line = rows[header + 1][0]
-    if len(names) == body.width - 1:  # R leaves out the name above its row names
-        names = ["", *names]
-    return Layout(names, line + 1, max(body.width, _reach(names)))
+    leading = sample[: len(sample) // 2 + 1]
+    has_comments = not all(_is_comment(cells) for _, cells in sample[len(leading) - 1 :])
+    rows = [row for row in sample if not (has_comments and _is_comment(row[1]))]
+    body = Body([cells for _, cells in rows], missing)
+    rows = _without_preamble(rows, body)
+    line, cells = rows[0]
+    comments = [own for number, own in sample if number < line and _is_comment(own)]
+    is_data = body.is_data(cells) and (len(rows) > 1 or body.has_numbers)
+    if names := _commented_header(comments, body, is_data=is_data):
+        return Layout(names, line, body)
+    if is_data:
+        return Layout([], line, body)
+    if len(rows) > 2 and _are_units(rows[1][1], body):
+        line = rows[1][0]
+    return Layout(_names(cells, body, rows[0][0]), line + 1, body)
 
 
-class _Body:
-    """What the rows well below any header look like."""
-
-    def __init__(self, rows: list[list[str]], missing: Collection[str]) -> None:
-        [(usual, _)] = Counter(map(len, reversed(rows))).most_common(1)
-        rows = [cells for cells in rows if len(cells) == usual]
-        self.width = max(map(_reach, rows))
-        self._missing = {"", *missing}
-        self._values = [set(cells) - self._missing for cells in zip(*rows, strict=True)]
-        self._shapes = [set(map(_shape, values)) for values in self._values]
-        known = ([x for x in cells if x not in self._missing] for cells in zip(*rows, strict=True))
-        self.numeric = [i for i, x in enumerate(known) if 2 * sum(map(is_number, x)) > len(x)]
-
-    def _in_numeric(self, cells: list[str]) -> list[str]:
-        return [cells[i] for i in self.numeric if i < len(cells) and cells[i] not in self._missing]
-
-    def is_wordy(self, cells: list[str]) -> bool:
-        """Say whether a row has words wherever the body has numbers."""
-        words = self._in_numeric(cells)
-        return bool(words) and not any(is_number(x) or _FAILED_NUMBER.fullmatch(x) for x in words)
-
-    def has_numbers(self, cells: list[str]) -> bool:
-        return len(cells) >= self.width and any(map(is_number, self._in_numeric(cells)))
-
-    def could_hold(self, cells: list[str], *, alone: bool = False) -> bool:
-        """Say whether a row is like the others in every cell, and so is no header."""
-        filled = [(i, cell) for i, cell in enumerate(cells) if cell not in self._missing]
-        if all(is_number(cell) for _, cell in filled):
-            return True
-        if any(re.fullmatch(r"-?\d+[.,]\d+", cell) for cell in self._in_numeric(cells)):
-            return all(map(is_number, self._in_numeric(cells)))
-        if alone or len(cells) > len(self._values):
-            return False
-        by_shape = [_shape(cell) != cell and _shape(cell) in self._shapes[i] for i, cell in filled]
-        fits = (
-            is_number(cell) if i in self.numeric else shaped or cell in self._values[i]
-            for (i, cell), shaped in zip(filled, by_shape, strict=True)
-        )
-        return all(fits) and (self.has_numbers(cells) or (any(by_shape) and len(filled) > 1))
-
-
-def _worded_header(rows: list[Row], body: _Body) -> int | None:
-    """Return the last row of words above the numbers, not counting one of units."""
-    header, numbers_began = None, False
-    for index, (line, cells) in enumerate(rows):
-        if body.has_numbers(cells) and body.could_hold(cells):
-            break
-        follows_blank = index > 0 and rows[index - 1][0] < line - 1
-        is_full = _reach(cells) >= body.width - 1 and not (
-            body.width > 1 and _reach(cells) == 1 and follows_blank
-        )
-        is_units = header == index - 1 and not follows_blank and _are_units(cells)
+def _without_preamble(rows: list[Row], body: Body) -> list[Row]:
+    """Start at the header or, if there is none, at the data."""
+    gaps = [False, *(below[0] > above[0] + 1 for above, below in itertools.pairwise(rows))]
+    is_double_spaced = len(rows) > 2 and all(gaps[1:])
+    start, data_began = 0, False
+    for index, (_, cells) in enumerate(rows[:_LONGEST_PREAMBLE]):
+        follows_gap, above = gaps[index] and not is_double_spaced, [x for _, x in rows[start:index]]
         if (
-            body.is_wordy(cells)
-            and is_full
-            and not is_units
-            and (follows_blank or not numbers_began)
+            above
+            and index + 1 < len(rows)
+            and _starts_afresh(cells, above, body, follows_gap, data_began)
         ):
-            header = index
-        numbers_began |= body.has_numbers(cells)
-    return header
+            start, data_began = index, False
+        if body.is_data(cells) and Fit.STRANGER not in body.fits(cells):
+            if body.fits(cells).count(Fit.NOTHING) == cells.count("") or reach(cells) > 2:
+                break
+            data_began = True  # or it is a note such as "Age, 45", above a blank line
+    return rows[start:]
 
 
-def _is_title(rows: list[Row], index: int, body: _Body) -> bool:
-    line, cells = rows[index]
-    filled = sum(map(bool, cells))
-    if index + 1 == len(rows) or all(map(is_number, filter(None, cells))):
+def _starts_afresh(
+    cells: list[str], above: list[list[str]], body: Body, follows_gap: bool, data_began: bool
+) -> bool:
+    """Say whether a row shows all those above it to be titles and notes."""
+    are_short = all(reach(own) < body.width and sum(map(bool, own)) <= 2 for own in above)
+    if not body.is_all_names(cells):
+        # The data may begin with no header, below a title or a block of notes.
+        is_title = body.width > 1 and all(len(own) == 1 for own in above)
+        are_notes = all(Fit.WORD in body.fits(x) and any(map(is_number, x)) for x in above)
+        return is_title or (follows_gap and (are_short or are_notes))
+    if reach(cells) < body.width - 1 or (
+        not follows_gap and _are_units(cells, body) and not are_short
+    ):
         return False
-    stands_apart = rows[index + 1][0] > line + 1
-    if body.width == 1:
-        return (
-            stands_apart and index + 2 < len(rows) and rows[index + 2][0] == rows[index + 1][0] + 1
+    if follows_gap or (are_short and not data_began):
+        return body.has_numbers or are_short or body.width == 1 or Fit.STRANGER in body.fits(cells)
+    is_unlike_throughout = body.has_numbers and Fit.NOTHING not in body.fits(cells)[: body.width]
+    is_under_prose = len(above) == 1 and _is_prose(above[0], cells, body)
+    return not data_began and (is_unlike_throughout or is_under_prose)
+
+
+def _is_prose(cells: list[str], below: list[str], body: Body) -> bool:
+    """Recognise a title that happens to hold the separator, by the blanks in its first part."""
+    has_stranger = Fit.STRANGER in body.fits(below)
+    return has_stranger and " " in cells[0] and not any(" " in cell for cell in below)
+
+
+def _names(cells: list[str], body: Body, line: int) -> list[str]:
+    names = list(map(_unquoted, cells))
+    # R leaves out the name above its row names.
+    if (
+        len(names) == body.width - 1
+        and all(x.is_numeric or x.repeats for x in body.columns[1:])
+        and body.has_numbers
+    ):
+        return ["", *names]
+    if len(names) < body.width:
+        raise InputError(
+            f"the header on line {line} has {len(names)} names, but the rows have {body.width} "
+            "cells. Name every column, or set --delimiter."
         )
-    is_short = _reach(cells) < body.width
-    return is_short and (filled == 1 or stands_apart or 2 * filled <= body.width or filled == 2)
+    return names
+
+
+def _commented_header(comments: list[list[str]], body: Body, *, is_data: bool) -> list[str]:
+    """Return a header that begins with #: as a name, as QIIME's mark, or as NumPy's."""
+    for cells in comments:
+        if reach(cells) == body.width > 1 and re.fullmatch(r"#(\w.*)?", cells[0]):
+            if is_data or not body.has_numbers:
+                return [cells[0].removeprefix("#") or "#", *cells[1:]]
+    names = [x for x in [comments[-1][0].lstrip("# "), *comments[-1][1:]] if x] if comments else []
+    return names if is_data and len(names) == body.width else []
 
 
 def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith("#") and not cells[0].startswith("#N/A")
+    return cells[0].startswith("#") and not re.match(r"#(N/A|\d|[A-Z/0]+[!?])", cells[0])
 
 
-def _is_commented_header(comment: list[str], below: list[str], body: _Body) -> bool:
-    """NumPy, QIIME and others put a mark before the header itself."""
-    names = [x for x in [comment[0].lstrip("# "), *comment[1:]] if x]
-    if not _is_comment(comment) or len(names) != body.width:
-        return False
-    return body.could_hold(below) or (body.width > 1 and comment[0][1:2].isalnum())
+def _are_units(cells: list[str], body: Body) -> bool:
+    return Fit.WORD in body.fits(cells) and all(_UNITS.fullmatch(_unquoted(x)) for x in cells)
 
 
-def _are_units(cells: list[str]) -> bool:
-    return all(map(_UNITS.fullmatch, cells))
+def _unquoted(cell: str) -> str:
+    return cell[1:-1] if len(cell) > 2 and cell[0] == cell[-1] == "'" else cell
 
 
-def _reach(cells: list[str]) -> int:
-    return max((index for index, cell in enumerate(cells, 1) if cell), default=0)
-
-
-def _shape(cell: str) -> str:
-    return re.sub(r"\d+", "\0", cell)
+def summary_rows(labels: Texts, body: Body) -> int:
+    """Count the rows at the end that give totals or statistics, going by their first cells."""
+    if not body.has_numbers or body.width == 1:
+        return 0
+    last = list(itertools.takewhile(_STATISTIC.fullmatch, labels[::-1]))
+    others = labels[: len(labels) - len(last)]
+    is_category = not len(others) or any(map(_STATISTIC.fullmatch, others[-1000:]))
+    return 0 if is_category or len(set(others[-1000:])) < min(len(others), 1000) / 2 else len(last)

@@ -24,6 +24,8 @@ from seqentropy.series.samples import Series, as_values, mapped
 from seqentropy.table import Cells, Table
 
 SERIES_FORMATS = ("table", *RECORD_FORMATS, "letters")
+_WIDEST_ROW_OF_COLUMNS = 3
+"""A lone row of more numbers than this is one series."""
 _LONGEST_HEADER = 15
 """Fewer bare letters than this are a header with no data, not a sequence."""
 
@@ -100,11 +102,20 @@ def _from_array(data: bytes, wanted: Sequence[str], source: str, stem: str) -> I
 def _from_table(table: Table, wanted: Sequence[str], stem: str) -> Iterator[Series]:
     cells = {name: x for name, x in table.columns.items() if isinstance(x, Cells)}
     numeric = [name for name, column in cells.items() if column.is_mostly_numbers()]
+    if table.rows == 1 and len(numeric) == len(cells) > _WIDEST_ROW_OF_COLUMNS and not wanted:
+        yield Series(stem, np.concatenate(list(table.values())), table.source)
+        return
+    if not any(column.known.any() for column in cells.values()):
+        raise InputError(f"{table.source}: every value is missing.")
     for name in _chosen(table, numeric, wanted, table.source):
         column = cells[name]
         if (values := column.numbers()) is None:
-            found = column.stray() or f"{column.place} holds text such as {column.cells[0][:40]!r}"
-            raise InputError(f"{found}. Correct it, or list it with --na if it means 'missing'.")
+            stray = column.stray()
+            raise InputError(
+                f"{stray}. Correct it, or list it with --na if it means 'missing'."
+                if stray
+                else f"{column.place} holds text, such as {column.cells[0][:40]!r}, not numbers."
+            )
         lines = column.lines
         if len(cells) == 1:
             values, lines = _with_empty_lines(values, lines)

@@ -10,18 +10,18 @@ from typing import Any
 import numpy as np
 
 from seqentropy.arrays import Ints, Texts, texts
-from seqentropy.errors import InputError, listing, require_choice, warn
+from seqentropy.errors import InputError, blaming, listing, plural, require_choice, warn
 from seqentropy.io.cells import SAMPLE_ROWS, Dialect, Row, delimited_rows, workbook_rows
 from seqentropy.io.formats import RECORD_FORMATS, sniff
-from seqentropy.io.headers import Layout, find_layout
+from seqentropy.io.headers import Layout, find_layout, summary_rows
+from seqentropy.io.likeness import reach
 from seqentropy.io.streams import StrPath, Text, as_text, open_bytes, source_name
-from seqentropy.numerals import DECIMAL_MARKS
+from seqentropy.numerals import DECIMAL_MARKS, has_decimal_comma
 from seqentropy.table import MISSING_MARKS, Cells, Column, Table
 
 TABLE_HEAD_BYTES = 1 << 22
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CELLS_AT_ONCE = 1 << 16
-_TOTAL = re.compile(r"(?i)(grand )?totals?:?|sum:?|mean:?|average:?")
 
 
 def read_table(
@@ -53,6 +53,8 @@ def read_table(
         text = as_text(content, source)
         if (kind := sniff(text.head)) in (*RECORD_FORMATS, "clustal", "stockholm", "nexus"):
             raise InputError(f"{source}: this is a {str(kind).upper()} file, not a table.")
+        if re.search(r"(?im)^@attribute\s", text.head):
+            raise InputError(f"{source}: this is Weka's ARFF. Save it as CSV.")
         return text_table(text, dialect)
 
 
@@ -103,19 +105,21 @@ def read_groups(path: StrPath, target: str | None = None, **options: Any) -> dic
 
 
 def _table(rows: Iterator[Row], source: str, dialect: Dialect) -> Table:
-    filled = ((line, cells) for line, raw in rows if any(cells := list(map(str.strip, raw))))
+    filled = ((line, cells) for line, raw in rows if any(cells := [x.strip() for x in raw]))
     sample = list(itertools.islice(filled, SAMPLE_ROWS))
     if not sample:
         raise InputError(f"{source}: the file is empty.")
-    layout = find_layout(sample, MISSING_MARKS if dialect.na is None else dialect.na)
-    body = itertools.chain((row for row in sample if row[0] >= layout.first_line), filled)
-    lines, columns = _columns(body, layout, source)
+    with blaming(source):
+        layout = find_layout(sample, MISSING_MARKS if dialect.na is None else dialect.na)
+    sample = [row for row in sample if row[0] >= layout.first_line]
+    lines, columns = _columns(itertools.chain(sample, filled), layout, source)
     if not len(lines):
         raise InputError(f"{source}: there is a header but no data.")
-    if len(columns) > 1 and _is_total(columns[0]):
-        warn(f"{source}: line {lines[-1]} is left out, as it holds the {columns[0][-1]!r}.")
-        lines, columns = lines[:-1], [column[:-1] for column in columns]
-    names = itertools.chain(layout.names or [], itertools.repeat(""))
+    if footer := summary_rows(columns[0], layout.body):
+        labels = listing(columns[0][-footer:])
+        warn(f"{source}: the summary from line {lines[-footer]} on is left out: {labels}.")
+        lines, columns = lines[:-footer], [column[:-footer] for column in columns]
+    names = itertools.chain(layout.names, itertools.repeat(""))
     named = [
         (name or str(number), cells)
         for number, (name, cells) in enumerate(zip(names, columns, strict=False), 1)
@@ -123,31 +127,27 @@ def _table(rows: Iterator[Row], source: str, dialect: Dialect) -> Table:
     ]
     if repeated := [name for name, n in Counter(name for name, _ in named).items() if n > 1]:
         raise InputError(f"{source}: several columns are named {listing(repeated)}. Rename them.")
+    commas = any(has_decimal_comma(cell) for _, cells in sample for cell in cells if "," in cell)
     table: dict[str, Column] = {
-        name: Cells(f"{source}: column '{name}'", cells, lines, dialect.na, dialect.decimal)
+        name: Cells(f"{source}: column '{name}'", cells, lines, dialect.na, dialect.decimal, commas)
         for name, cells in named
     }
     return Table(table, source)
 
 
 def _columns(body: Iterator[Row], layout: Layout, source: str) -> tuple[Ints, list[Texts]]:
-    width, line_parts, parts = layout.width, [np.empty(0, np.int64)], []
+    least = max(layout.body.width, reach(layout.names))
+    width = max(layout.body.cells, least)
+    lines, blocks = [np.empty(0, np.int64)], [np.empty((0, width), object)]
     while chunk := list(itertools.islice(body, _CELLS_AT_ONCE // width + 1)):
         chunk = [row for row in chunk if not row[1][0].startswith("# ")]
         for line, cells in (row for row in chunk if len(row[1]) != width):
-            if len(cells) < width or any(cells[width:]):
+            if len(cells) < least or any(cells[width:]):
                 raise InputError(
-                    f"{source}, line {line}: there are {len(cells)} cells where the table has "
-                    f"{width}: {', '.join(cells)[:60]!r}. Correct the row, or set --delimiter."
+                    f"{source}, line {line}: the table has {plural(least, 'column')}, but this row "
+                    f"has {len(cells)}: {', '.join(cells)[:60]!r}. Correct it, or set --delimiter."
                 )
-        line_parts.append(np.array([line for line, _ in chunk], np.int64))
-        parts.append(list(map(texts, zip(*(cells for _, cells in chunk), strict=False))))
-    columns = [np.concatenate([texts([]), *(x[i] for x in parts if x)]) for i in range(width)]
-    return np.concatenate(line_parts), columns
-
-
-def _is_total(labels: Texts) -> bool:
-    """Recognise a spreadsheet's last row, unless such words are the column's ordinary values."""
-    if not _TOTAL.fullmatch(labels[-1]):
-        return False
-    return not any(map(_TOTAL.fullmatch, labels[:-1]))
+            cells[:] = (cells + [""] * width)[:width]
+        lines.append(np.array([line for line, _ in chunk], np.int64))
+        blocks.append(texts(itertools.chain.from_iterable(x for _, x in chunk)).reshape(-1, width))
+    return np.concatenate(lines), list(np.concatenate(blocks).T)

@@ -68,14 +68,21 @@ def symbol_entropy(
     >>> symbol_entropy(["red", "green", "red", "green"])
     1.0
     """
-    counts = [n for symbol, n in Counter(iter(observations)).items() if not is_missing(symbol)]
+    try:
+        seen = Counter(iter(observations)) if getattr(observations, "ndim", 1) == 1 else None
+    except TypeError:
+        seen = None
+    if seen is None:
+        raise InputError("Give one flat list of observations. For a table, use table_entropy.")
+    counts = [times for symbol, times in seen.items() if not is_missing(symbol)]
     return shannon(counts, base=base, estimator=estimator)
 
 
 def relative_entropy(p: Counts, q: Counts, *, base: Base = 2) -> float:
     """Return the Kullback-Leibler divergence D(p‖q) between two sets of counts or probabilities.
 
-    It is infinite if `p` holds a symbol that `q` rules out. Mappings are matched by key.
+    It is infinite if `p` holds a symbol that `q` rules out. Mappings, and pandas Series,
+    are matched by key.
 
     Examples
     --------
@@ -93,8 +100,8 @@ def cross_entropy(p: Counts, q: Counts, *, base: Base = 2) -> float:
     >>> cross_entropy([1, 0], [1, 3])
     2.0
     """
-    if isinstance(p, Mapping) and isinstance(q, Mapping):
-        symbols = {**p, **q}
+    if hasattr(p, "keys") and hasattr(q, "keys") and hasattr(p, "get") and hasattr(q, "get"):
+        symbols = dict.fromkeys([*p.keys(), *q.keys()])
         p, q = [p.get(symbol, 0) for symbol in symbols], [q.get(symbol, 0) for symbol in symbols]
     observed, expected = _sets(p), _sets(q)
     if len(observed) != len(expected):

@@ -1,6 +1,7 @@
 """Entropy from counts. The plug-in value is biased low in small samples; the others correct it."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -48,27 +49,22 @@ def _shrinkage(tallies: Tallies) -> Floats:
 
 def _nsb(tallies: Tallies) -> Floats:
     """Nemenman, Shafee and Bialek's posterior mean, over Dirichlet priors of every strength β."""
-    from scipy.special import betaln, polygamma, psi
-
-    def digamma(x: Floats) -> Floats:
-        return np.asarray(psi(x), np.float64)
+    from scipy.special import betaln, digamma, polygamma
 
     states, total, row = float(tallies.states), tallies.total, tallies.row
     if states == 1:
         return np.zeros(tallies.rows)
 
-    def log_weight(beta: Floats) -> Floats:
+    def log_weight(beta: Any) -> Any:
         prior = states * polygamma(1, states * beta + 1) - polygamma(1, beta + 1)
-        evidence = betaln(states * beta, total) - tallies.sum(
-            np.asarray(betaln(beta[row], tallies.count), np.float64)
-        )
+        evidence = betaln(states * beta, total) - tallies.sum(betaln(beta[row], tallies.count))
         return np.nan_to_num(np.log(prior * beta) + evidence, nan=-np.inf, posinf=-np.inf)
 
-    def posterior_mean(beta: Floats) -> Floats:
-        strength, boosted = total + states * beta, beta[row] + tallies.count.astype(np.float64)
+    def posterior_mean(beta: Any) -> Any:
+        strength, boosted = total + states * beta, beta[row] + tallies.count
         unseen = (states - tallies.distinct) * beta * digamma(beta + 1)
-        seen = tallies.sum(np.asarray(boosted * digamma(boosted + 1), np.float64))
-        return np.asarray(digamma(strength + 1) - (seen + unseen) / strength)
+        seen = tallies.sum(boosted * digamma(boosted + 1))
+        return digamma(strength + 1) - (seen + unseen) / strength
 
     # Large samples put all the weight on a narrow range of β, so the grid closes in on it.
     low, high = np.full(tallies.rows, -25 - np.log(states)), np.full(tallies.rows, 16.0)

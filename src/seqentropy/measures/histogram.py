@@ -23,5 +23,5 @@ class Histogram:
         self.values, slot = np.unique(np.concatenate([self.values, new]), return_inverse=True)
         self.counts = np.bincount(slot, np.concatenate([self.counts, counts])).astype(np.int64)
 
-    def binned(self, edges: Floats) -> Ints:
-        return np.histogram(self.values, edges, weights=self.counts)[0]
+    def binned(self, edges: Floats, below: float = np.inf) -> Ints:
+        return np.histogram(self.values, edges, weights=self.counts * (self.values < below))[0]

@@ -18,6 +18,10 @@ def nats_per_unit(base: Base) -> float:
     return math.log(number)
 
 
+def units_per_bit(base: Base) -> float:
+    return math.log(2) / nats_per_unit(base)
+
+
 def unit_name(base: Base) -> str:
     """Name the unit, for axes and summaries.
 

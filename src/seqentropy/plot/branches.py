@@ -1,6 +1,7 @@
 """A decision tree, drawn from left to right so that each leaf has a line of its own."""
 
 import itertools
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -90,14 +91,13 @@ def _boxes(model: DecisionTree) -> tuple[list[_Box], int]:
             )
             boxes.append(children[-1])
         if children:
-            text, colour = (
-                ("site " if model.sites else "") + literal(branches[0].attribute, 28),
-                None,
-            )
+            text = ("site " if model.sites else "") + literal(branches[0].attribute, 40)
+            colour = None
         elif node.children:
             text, colour = f"… {sum(not below.children for below in node.walk()):,} leaves", None
         else:
             name, rows = model.verdict(node)
+            rows = re.sub(r"\.0\b", "", rows)
             text, colour = f"{literal(name, 28)} ({rows})", COLOURS[node.majority % len(COLOURS)]
         y = (children[0].y + children[-1].y) / 2 if children else next(lines) * _LINE
         boxes.append(_Box(text, edge, colour, depth, children, y))

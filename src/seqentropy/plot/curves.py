@@ -1,23 +1,25 @@
 """Entropy against scale."""
 
-import itertools
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
-from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
+from seqentropy.arrays import Floats
+from seqentropy.errors import InputError
+from seqentropy.measures.units import unit_name
 from seqentropy.plot.style import (
     BLUE,
     COLOURS,
     GREY,
     MARKERS,
+    SMALL,
     literal,
-    note_nothing,
     panel,
     side_legend,
     styled,
@@ -27,6 +29,8 @@ from seqentropy.plot.style import (
 from seqentropy.series.multiscale import Curve
 
 _MOST_NAMED = 16
+_BAND, _CONTROL = 0.25, "Shuffled (mean ± 2 SD)"
+_METHODS = {"coarse": "", "composite": ", composite", "refined": ", refined composite"}
 
 
 @styled
@@ -38,59 +42,67 @@ def multiscale(
     A value that is not finite leaves a gap. `labels` replace the series' own names.
     """
     curves = [curves] if isinstance(curves, Curve) else list(curves)
-    named = len(curves) <= _MOST_NAMED
-    figure, ax = panel(ax, 5.8 if 1 < len(curves) <= _MOST_NAMED else 4.4, 3.1)
-    handles: list[Artist] = []
-    for curve, colour, marker in zip(curves, itertools.cycle(COLOURS), itertools.cycle(MARKERS)):
-        look: dict[str, Any] = (
-            {"color": colour, "marker": marker, "ms": 3.2}
-            if named
-            else {"color": BLUE, "alpha": 0.35, "marker": ".", "ms": 1.5}
-        )
-        finite = np.where(np.isfinite(curve.entropy), curve.entropy, np.nan)
-        handles += ax.plot(curve.scale, finite, linewidth=1, clip_on=False, **look)
-        if curve.shuffled_mean is not None and curve.shuffled_sd is not None:
-            mean = np.where(np.isfinite(curve.shuffled_mean), curve.shuffled_mean, np.nan)
-            reach = 2 * np.nan_to_num(curve.shuffled_sd)
-            ax.fill_between(
-                curve.scale,
-                mean - reach,
-                mean + reach,
-                color=look["color"] if len(curves) > 1 else GREY,
-                alpha=0.25,
-                linewidth=0.8,
-            )
+    if len({(curve.measure, unit_name(curve.base)) for curve in curves}) != 1:
+        raise InputError("Give at least one curve, and all of one measure and one unit.")
+    is_listed = 1 < len(curves) <= _MOST_NAMED
+    figure, ax = panel(ax, 5.8 if is_listed else 4.4, 3.1)
+    lines = [_draw(ax, curve, index, len(curves)) for index, curve in enumerate(curves)]
     names = [literal(name, 30) for name in labels or _names(curves)]
-    if len(curves) == 1 or not named:
-        ax.set_title(names[0] if named else f"{len(curves):,} series")
-        handles, names = [], []
-    if any(curve.shuffled_mean is not None for curve in curves):
-        handles.append(Patch(color=GREY, alpha=0.25))
-        names.append("Shuffled (mean ± 2 SD)")
-    if len(handles) == 1:
-        ax.legend(handles, names, loc="lower right")
-    elif handles:
-        side_legend(ax, handles, names)
-    if not any(np.isfinite(curve.entropy).any() for curve in curves):
-        note_nothing(ax, "No finite value")
-    first, top = curves[0], max(int(curve.scale.max()) for curve in curves)
-    quantity = f"{first.measure.replace('-', ' ').capitalize()} entropy"
-    method = {"coarse": "", "composite": ", composite", "refined": ", refined composite"}[
-        first.method
-    ]
-    ax.set(xlabel=f"Scale (points per block){method}", ylabel=with_unit(quantity, first.base))
-    ax.set(
-        xlim=(0, top + max(0.5, 0.025 * top)),
-        ylim=(min(ax.dataLim.y0, 0), 1.08 * max(ax.dataLim.y1, 0.1)),
+    band = (
+        [Patch(color=GREY, alpha=_BAND)] if any(x.shuffled_mean is not None for x in curves) else []
     )
-    whole_ticks(ax.xaxis)
+    if is_listed:
+        side_legend(ax, [*lines, *band], names + [_CONTROL] * len(band))
+    else:
+        ax.set_title(names[0] if len(curves) == 1 else f"{len(curves):,} series")
+    if band and not is_listed:
+        ax.legend(band, [_CONTROL], loc="lower right")
+    _label_axes(ax, curves)
     return figure
+
+
+def _draw(ax: Axes, curve: Curve, index: int, among: int) -> Artist:
+    colour, marker = COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)]
+    [line] = ax.plot(curve.scale, _finite(curve.entropy), color=colour, marker=marker, ms=3.2, lw=1)
+    if among > _MOST_NAMED:
+        line.set(color=BLUE, alpha=0.35, marker=".", markersize=1.5)
+    if curve.shuffled_mean is not None and curve.shuffled_sd is not None:
+        mean, reach = _finite(curve.shuffled_mean), 2 * np.nan_to_num(curve.shuffled_sd)
+        shade = _BAND / among**0.75  # bands pile up, and must not bury the curves
+        ax.fill_between(curve.scale, mean - reach, mean + reach, color=GREY, alpha=shade, lw=0.8)
+        if 1 < among <= _MOST_NAMED:
+            ax.plot(curve.scale, mean, color=colour, lw=0.6, ls=":")
+    return line
+
+
+def _finite(values: Floats) -> Floats:
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _label_axes(ax: Axes, curves: list[Curve]) -> None:
+    first, every = curves[0], np.concatenate([curve.scale for curve in curves])
+    valued = every[np.isfinite(np.concatenate([curve.entropy for curve in curves]))]
+    ax.set_xlabel(f"Scale (points per block){_METHODS[first.method]}")
+    ax.set_ylabel(with_unit(f"{first.measure.replace('-', ' ').capitalize()} entropy", first.base))
+    ax.set_ylim(min(ax.dataLim.y0, 0), 1.08 * max(ax.dataLim.y1, 0.1))
+    if len(valued) < len(every):
+        note = f"{len(every) - len(valued):,} of {len(every):,} values are not finite"
+        ax.text(0.02, 0.03, note, color=GREY, size=SMALL, transform=ax.transAxes)
+    largest = (valued if len(valued) else every).max()
+    if largest > 10 * len(first):  # a few scales, far apart
+        ax.set(xscale="log", xlim=(0.9 * every.min(), 1.1 * largest))
+        ax.xaxis.set(
+            major_formatter=StrMethodFormatter("{x:,.0f}"), minor_formatter=NullFormatter()
+        )
+    else:
+        ax.set_xlim(0, largest + max(0.5, 0.025 * largest))
+        whole_ticks(ax.xaxis)
 
 
 def _names(curves: list[Curve]) -> list[str]:
     """Name the curves by whatever tells them apart: series, file, or both."""
     series = [curve.series[0] for curve in curves]
-    files = [PurePath(curve.file[0] or "").name for curve in curves]
+    files = [PurePath(curve.file[0] or "").stem for curve in curves]
     both = [
         f"{curve.file[0] or number}: {curve.series[0]}" for number, curve in enumerate(curves, 1)
     ]

@@ -1,12 +1,15 @@
 """How entropies and scores are spread over many records."""
 
+from collections.abc import Sequence
 from pathlib import PurePath
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
+from seqentropy.arrays import Floats, Texts, texts
 from seqentropy.complexity.outcome import Outcome
 from seqentropy.complexity.scores import ReadScores
 from seqentropy.errors import plural
@@ -48,12 +51,11 @@ def distribution(table: SequenceTable | Distribution, *, ax: Axes | None = None)
     return figure
 
 
-def named_bars(ax: Axes, names: "tuple[str, ...] | np.ndarray", values: np.ndarray) -> None:
+def named_bars(ax: Axes, names: Sequence[str], values: Floats, marks: Texts | str = "") -> None:
     rows = range(len(values))
     bars = ax.barh(rows, np.nan_to_num(values), height=0.72, color=BLUE)
-    ax.bar_label(
-        bars, ["no value" if np.isnan(x) else f"{x:.3f}" for x in values], padding=2, size=SMALL
-    )
+    numbers = texts("no value" if np.isnan(x) else f"{x:.3f}" for x in values)
+    ax.bar_label(bars, numbers + marks, padding=2, size=SMALL)
     ax.set_yticks(rows, [literal(name, 32) for name in names])
     ax.set(ylim=(len(values) - 0.4, -0.6), xlim=(0, 1.15 * (np.nanmax(values, initial=0) or 1)))
     ax.tick_params(axis="y", length=0)
@@ -87,43 +89,29 @@ def _draw_histograms(ax: Axes, found: Distribution) -> None:
 @styled
 def scores(result: ReadScores | Outcome, *, ax: Axes | None = None) -> Figure:
     """Draw the reads' scores on a logarithmic axis, where a small tail shows, and the threshold."""
-    settings = result if isinstance(result, ReadScores) else result.sieve
-    histogram = (None if isinstance(result, ReadScores) else result.histogram) or Histogram()
     if isinstance(result, ReadScores):
+        histogram, method, threshold = Histogram(), result.method, result.threshold
         histogram.add(result.score)
+    else:
+        histogram, method, threshold = result.histogram, result.sieve.method, result.sieve.threshold
     figure, ax = panel(ax, 4.8, 3)
-    edges, total = np.linspace(0, 1, 51).round(2), max(int(histogram.counts.sum()), 1)
-    is_low = histogram.values < settings.threshold
-    below = np.histogram(histogram.values[is_low], edges, weights=histogram.counts[is_low])[0]
-    counts = histogram.binned(edges)
+    edges = np.linspace(0, 1, 51).round(2)
+    counts, below = histogram.binned(edges), histogram.binned(edges, below=threshold)
     ax.set(xlim=(0, 1), ylim=(0.6, 4 * max(counts.max(), 3)), yscale="log", ylabel="Reads")
-    for shown, size, colour, side in [
-        (counts, total - below.sum(), BLUE, "At or above"),
-        (below, below.sum(), VERMILION, "Below"),
-    ]:
-        size = min(size, counts.sum())
-        ax.stairs(
-            shown, edges, fill=True, color=colour, label=f"{side}: {size:,} ({size / total:.1%})"
-        )
-    ax.axvline(
-        settings.threshold,
-        color=INK,
-        linewidth=0.8,
-        ls="--",
-        label=f"Threshold {settings.threshold:g}",
-    )
+    ax.set_xlabel(f"Complexity score (0–1, {method} method)")
     ax.yaxis.set(major_formatter=StrMethodFormatter("{x:,.0f}"), minor_formatter=NullFormatter())
-    ax.set_xlabel(f"Complexity score (0–1, {settings.method} method)")
-    title = f"{histogram.undefined:,} more with no value" if histogram.undefined else None
-    ax.legend(
-        loc="lower left",
-        bbox_to_anchor=(0, 1),
-        ncols=3,
-        borderaxespad=0,
-        handlelength=1.2,
-        columnspacing=1,
-        title=title,
-        title_fontsize=SMALL,
-        alignment="left",
+
+    def share(reads: int) -> str:
+        return f"{reads:,} ({reads / max(counts.sum(), 1):.1%})"
+
+    ax.stairs(
+        counts, edges, fill=True, color=BLUE, label=f"At or above: {share((counts - below).sum())}"
     )
+    ax.stairs(below, edges, fill=True, color=VERMILION, label=f"Below: {share(below.sum())}")
+    ax.axvline(threshold, color=INK, lw=0.8, ls="--", label=f"Threshold {threshold:g}")
+    legend = ax.legend(
+        loc="lower left", bbox_to_anchor=(0, 1), ncols=3, alignment="left", borderaxespad=0
+    )
+    if histogram.undefined:
+        legend.set_title(f"{histogram.undefined:,} more with no value", FontProperties(size=SMALL))
     return figure

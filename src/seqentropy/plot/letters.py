@@ -10,7 +10,8 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 
-from seqentropy.alignment.profile import Profile, column_entropy, letter_heights
+from seqentropy.alignment.profile import Profile, letter_heights
+from seqentropy.alignment.profiler import column_entropy
 from seqentropy.alignment.rows import AlignmentLike
 from seqentropy.errors import InputError
 from seqentropy.measures.units import nats_per_unit

@@ -7,29 +7,25 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Polygon
 
 from seqentropy.alignment.codons import Codons
-from seqentropy.alignment.genes import Gene
 from seqentropy.alignment.profile import Profile
 from seqentropy.alignment.reference import Numbering
 from seqentropy.arrays import Floats, Ints
 from seqentropy.errors import require_choice
-from seqentropy.plot.labels import label_peaks, per_inch, spread
+from seqentropy.plot.gene_track import GeneTrack
+from seqentropy.plot.labels import label_peaks
 from seqentropy.plot.style import (
     BLUE,
     COLOURS,
-    GREY,
     INK,
     MARKERS,
     PAGE_WIDTH,
     PALE,
-    SKY,
     Page,
     literal,
     note_nothing,
     styled,
-    text_inches,
     whole_ticks,
     with_unit,
 )
@@ -40,7 +36,6 @@ _LEFT, _RIGHT, _TOP, _BETWEEN, _BOTTOM = 0.75, 0.25, 0.4, 0.16, 0.45
 _BINS = 2_000
 _MOST_AS_LINES = 300
 _MOST_GROUPS = 8
-_LANE, _GENE_TYPE = 0.14, 6.5
 
 
 class _Sites(NamedTuple):
@@ -65,7 +60,7 @@ def genome(result: Profile | Codons, *, score: str = "entropy") -> Figure:
     sites, values = _sites(result), getattr(result, score)
     groups = [] if result.group is None else list(dict.fromkeys(result.group))
     limits = sites.x.min() - 1.0, sites.x.max() + 1.0
-    genes = _GeneTrack(result.genes, limits)
+    genes = GeneTrack(result.genes, limits, PAGE_WIDTH - _LEFT - _RIGHT)
     heights = [1.5, 1.3, 0.4] if groups else [2.0, 0.4]
     figure, axes = _stack(
         [*heights, genes.height] if genes.height else heights, limits, bool(groups)
@@ -203,70 +198,3 @@ def _draw_coverage(ax: Axes, sites: _Sites) -> None:
     edges = origin + size * np.arange(len(least) + 1)
     ax.stairs(100 * np.nan_to_num(least), edges, fill=True, color="#AAAAAA", linewidth=0)
     ax.set(ylim=(0, 100), yticks=[0, 100], ylabel="Coverage\n(%)")
-
-
-class _GeneTrack:
-    """Arrows in as few lanes as overlaps allow. Names that do not fit inside hang below."""
-
-    def __init__(self, genes: Sequence[Gene], limits: tuple[float, float]) -> None:
-        self._limits, self._lanes = limits, list[float]()
-        self._placed: list[tuple[Gene, float, float, int]] = []
-        scale = (limits[1] - limits[0]) / (PAGE_WIDTH - _LEFT - _RIGHT)
-        spans = ((x, min(p.first for p in x.parts), max(p.last for p in x.parts)) for x in genes)
-        for gene, first, last in sorted(spans, key=lambda span: span[1]):
-            if last >= limits[0] and first <= limits[1]:
-                free = (i for i, end in enumerate(self._lanes) if end <= first + 0.005 * scale)
-                lane = next(free, len(self._lanes))
-                self._lanes[lane : lane + 1] = [last]
-                self._placed.append((gene, max(first, limits[0]), min(last, limits[1]), lane))
-        widths = [text_inches(literal(gene.name, 14), _GENE_TYPE) for gene, *_ in self._placed]
-        self._fits = [
-            x + 0.05 < (last - first) / scale
-            for x, (_, first, last, _) in zip(widths, self._placed, strict=True)
-        ]
-        outside = [width for width, fits in zip(widths, self._fits, strict=True) if not fits]
-        self._hanging = max(outside) + 0.2 if 0 < len(outside) <= 45 else 0
-        self.height = len(self._lanes) * _LANE + self._hanging
-
-    def draw(self, ax: Axes) -> None:
-        ax.set(ylim=(self.height + 0.03, 0), yticks=[], ylabel="Genes")
-        ax.spines["left"].set_visible(False)
-        scale, hanging = per_inch(ax), []
-        for (gene, first, last, lane), fits in zip(self._placed, self._fits, strict=True):
-            middle, name = (lane + 0.5) * _LANE, literal(gene.name, 14)
-            ax.plot([first, last], [middle, middle], color=GREY, linewidth=0.4, zorder=0)
-            for part in gene.parts:
-                tail, tip = (part.last, part.first) if part.minus else (part.first, part.last)
-                neck = tip - np.sign(tip - tail) * min(
-                    abs(tip - tail), 0.05 * scale * (part is gene.parts[-1])
-                )
-                ys = middle + 0.43 * _LANE * np.array([-1, -1, 0, 1, 1])
-                ax.add_patch(
-                    Polygon(
-                        np.column_stack([[tail, neck, tip, neck, tail], ys]),
-                        fc=SKY,
-                        ec=BLUE,
-                        lw=0.4,
-                    )
-                )
-            if fits:
-                ax.text(
-                    (first + last) / 2,
-                    middle + 0.005,
-                    name,
-                    size=_GENE_TYPE,
-                    ha="center",
-                    va="center",
-                )
-            elif self._hanging:
-                hanging.append(((first + last) / 2, middle, name))
-        hanging.sort()
-        floor = len(self._lanes) * _LANE
-        centres = spread(
-            np.array([x for x, _, _ in hanging]), np.full(len(hanging), 0.12 * scale), *self._limits
-        )
-        for (x, y, name), centre in zip(hanging, centres, strict=True):
-            ax.plot(
-                [x, x, centre], [y, floor + 0.02, floor + 0.12], color=GREY, linewidth=0.4, zorder=0
-            )
-            ax.text(centre, floor + 0.14, name, size=_GENE_TYPE, rotation=90, ha="center", va="top")

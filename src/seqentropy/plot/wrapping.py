@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -51,6 +52,7 @@ _SCHEMES: dict[str, Scheme] = {
 }
 _BASES: Scheme = {"A": ("A", GREEN), "C": ("C", BLUE), "G": ("G", ORANGE), "T": ("T", VERMILION)}
 _TOP, _BOTTOM, _RIGHT, _LABEL = 0.58, 0.2, 0.15, 0.16
+_WIDEST_COLUMN = 0.4
 
 
 def scheme_for(profile: Profile, scheme: str) -> Scheme:
@@ -109,7 +111,7 @@ class Wrapping:
         width, total = self.figure.get_size_inches()
         bottom = total - _TOP - row * self.row_height - below_top - height
         filled = len(self.rows[row]) / self.per_row
-        inches = min(width - self.left - _RIGHT, 0.4 * self.per_row) * filled
+        inches = self._row_width * filled
         ax = self.figure.add_axes(
             (self.left / width, bottom / total, inches / width, height / total)
         )
@@ -134,37 +136,34 @@ class Wrapping:
         ax.set_xticks(ticks, [f"{positions[tick]:,.0f}" for tick in ticks])
 
     def finish(self, y_label: str, scheme: Scheme, extras: Sequence[Artist] = ()) -> Figure:
-        width, height = self.figure.get_size_inches()
-        first, left = self.rows[0], self.left / width
-        self.figure.text(left, 1 - 0.08 / height, title_of(first), size=9, va="top")
-        handles = [
-            Patch(color=colour, label=name, linewidth=0) for name, (_, colour) in scheme.items()
-        ]
-        if handles or extras:
-            self.figure.legend(
-                handles=[*handles, *extras],
+        """Add what all rows share: the title, the legend and the axes' names."""
+        figure, first = self.figure, self.rows[0]
+        width, height = figure.get_size_inches()
+
+        def write(x: float, y: float, text: str, **style: Any) -> None:
+            figure.text(x / width, y / height, text, **style)
+
+        write(self.left, height - 0.08, title_of(first), size=9, va="top")
+        swatches = [Patch(color=colour, label=name, lw=0) for name, (_, colour) in scheme.items()]
+        if handles := [*swatches, *extras]:
+            columns = len(handles) if width > 6.8 or len(swatches) < 5 else 4
+            legend = figure.legend(
+                handles=handles,
                 loc="upper left",
-                bbox_to_anchor=(left, 1 - 0.27 / height),
-                ncols=9 if width > 6.8 or len(handles) < 5 else 4,
-                borderaxespad=0,
-                borderpad=0,
-                labelspacing=0.2,
+                ncols=columns,
                 handlelength=0.9,
-                handletextpad=0.4,
-                columnspacing=1.1,
+                labelspacing=0.2,
+                borderpad=0,
+                borderaxespad=0,
             )
-        middle = (self.left + min(width - self.left - _RIGHT, 0.4 * self.per_row) / 2) / width
-        label = position_label(first.numbering)
-        self.figure.text(
-            max(middle, (text_inches(label, 8) / 2 + 0.1) / width), 0.1 / height, label, ha="center"
-        )
-        centre = 1 - (_TOP + (len(self.rows) * self.row_height - 0.35) / 2) / height
-        self.figure.text(
-            _LABEL / width,
-            centre,
-            y_label,
-            rotation=90,
-            ha="center",
-            va="center",
-        )
-        return self.figure
+            legend.set_bbox_to_anchor((self.left / width, 1 - 0.27 / height))
+        x_label = position_label(first.numbering)
+        middle = max(self.left + self._row_width / 2, text_inches(x_label, 8) / 2 + 0.1)
+        write(middle, 0.1, x_label, ha="center")
+        centre = height - _TOP - (len(self.rows) * self.row_height - 0.35) / 2
+        write(_LABEL, centre, y_label, rotation=90, ha="center", va="center")
+        return figure
+
+    @property
+    def _row_width(self) -> float:
+        return min(self.figure.get_figwidth() - self.left - _RIGHT, _WIDEST_COLUMN * self.per_row)

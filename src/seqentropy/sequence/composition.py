@@ -137,9 +137,8 @@ class Composition:
         def selected(batch: Batch) -> Spans:
             words.require_word_size(self.k, batch.alphabet)
             spans = regions.select(batch)
-            if spans.region is not None:
-                order.extend(spans.region.tolist())
-                found.update(spans.region.tolist())
+            order.extend(spans.regions_found)
+            found.update(spans.regions_found)
             return spans
 
         if pool:

@@ -68,6 +68,11 @@ class Track:
                 self.bins[row, touched], extreme.reduceat(entropy, firsts)
             )
 
+    @property
+    def has_band(self) -> bool:
+        _, _, least, most = self.curves()
+        return bool((least < most).any())
+
     def curves(self) -> tuple[Floats, Floats, Floats, Floats]:
         """Return the positions, and the mean, least and greatest entropy at each."""
         windows, middles, known, total, least, most = self.bins[:, self.bins[0] > 0]

@@ -66,6 +66,10 @@ class Spans:
         return cls(batch, np.arange(len(batch)), np.zeros(len(batch), np.int64), batch.lengths)
 
     @property
+    def regions_found(self) -> list[int]:
+        return [] if self.region is None else self.region.tolist()
+
+    @property
     def lengths(self) -> Ints:
         return self.end - self.start
 

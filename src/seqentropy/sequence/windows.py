@@ -211,7 +211,7 @@ def window_entropy(
     batch, regions = as_batch(sequence, alphabet), Regions(region)
     sliding = Sliding.of(batch.alphabet, window, step, k, partial, base)
     spans = regions.select(batch)
-    regions.require_found([] if spans.region is None else spans.region.tolist(), "")
+    regions.require_found(spans.regions_found, "")
     runs = _lay_out(spans, sliding)
     result = Windows(np.empty(runs.repeats.sum()), runs, sliding)
     pieces = list(_pieces(runs, sliding))

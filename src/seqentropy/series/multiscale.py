@@ -1,12 +1,12 @@
 """Any measure at many scales."""
 
 import dataclasses
+import functools
 import itertools
 import math
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -23,19 +23,18 @@ from seqentropy.errors import (
 from seqentropy.measures.units import Base, nats_per_unit
 from seqentropy.parallel import thread_map
 from seqentropy.results import Result
-from seqentropy.series.estimates import MEASURES, TOO_SHORT, Estimate, Settings, from_pairs
+from seqentropy.series.estimates import MEASURES, Estimate, Settings
+from seqentropy.series.methods import METHODS
 from seqentropy.series.samples import Series, as_series
+from seqentropy.series.scales import Scales, parse_scales, written_scales
 
 MAX_M = 20
-MAX_SCALE = 10_000
 MAX_CLASSES = 1_000
 MAX_SHUFFLES = 10_000
 MAX_POINTS = 500_000_000
 MAX_FUZZY_POINTS = 2_000_000
 _SHUFFLES_OF_SEQUENCES = 10
 _SEED = 0
-
-Scales = str | int | Iterable[int]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,37 +68,6 @@ class Curve(Result):
     def complexity_index(self) -> float:
         """The sum of the curve, which is finite only if all its values are."""
         return float(self.entropy.sum())
-
-
-class Method(NamedTuple):
-    """Which offsets of a scale are measured, and how their estimates become one."""
-
-    offsets: Callable[[int], range]
-    combine: Callable[[Sequence[Estimate]], Estimate]
-    measures: Iterable[str] = tuple(MEASURES)
-
-
-def _mean(estimates: Sequence[Estimate]) -> Estimate:
-    values, shorter, longer, reasons = zip(*estimates, strict=True)
-    undefined = (x.reason for x in estimates if math.isnan(x.entropy))
-    reason = next(itertools.chain(undefined, filter(None, reasons)), None)
-    return Estimate(sum(values) / len(values), sum(shorter), sum(longer), reason)
-
-
-def _pooled(estimates: Sequence[Estimate]) -> Estimate:
-    _, shorter, longer, _ = _mean(estimates)
-    return (
-        estimates[0]
-        if estimates[0].reason == TOO_SHORT and not shorter
-        else from_pairs(shorter, longer)
-    )
-
-
-METHODS = {
-    "coarse": Method(lambda scale: range(1), _mean),
-    "composite": Method(range, _mean),
-    "refined": Method(range, _pooled, ["sample"]),
-}
 
 
 def multiscale_entropy(
@@ -154,35 +122,21 @@ def multiscale_entropy(
     (array([5]), array([3]))
     """
     multiscale = Multiscale(
-        *(parse_scales(scales), measure, method, m, r, tolerance, delay, classes),
-        *(max_points, skip_missing, shuffles, base, threads),
+        scales=parse_scales(scales),
+        measure=measure,
+        method=method,
+        m=m,
+        r=r,
+        tolerance=tolerance,
+        delay=delay,
+        classes=classes,
+        max_points=max_points,
+        skip_missing=skip_missing,
+        shuffles=shuffles,
+        base=base,
+        threads=threads,
     )
     return multiscale.curve(as_series(series, mapping, alphabet))
-
-
-def parse_scales(scales: Scales) -> tuple[int, ...]:
-    """Return the scales in order, each once.
-
-    >>> parse_scales("1-3, 10")
-    (1, 2, 3, 10)
-    """
-    if not isinstance(scales, str):
-        found = (
-            list(itertools.islice(scales, MAX_SCALE + 1))
-            if isinstance(scales, Iterable)
-            else [scales]
-        )
-    elif re.fullmatch(r"\d+(-\d+)?(,\d+(-\d+)?)*", typed := scales.replace(" ", "")):
-        spans = [sorted(map(int, part.split("-"))) for part in typed.split(",")]
-        require_whole("a scale", max(span[-1] for span in spans), 1, MAX_SCALE)
-        found = [scale for span in spans for scale in range(span[0], span[-1] + 1)]
-    else:
-        found = []
-    if not found:
-        raise OptionError(f"scales must be like 1-20 or 1,2,5, not {scales!r}.")
-    for scale in found:
-        require_whole("a scale", scale, 1, MAX_SCALE)
-    return tuple(sorted(set(map(int, found))))
 
 
 @dataclass(frozen=True)
@@ -213,6 +167,8 @@ class Multiscale:
             )
         require_whole("m", self.length, MEASURES[self.measure].least_m, MAX_M)
         require_between("r", self.r, 0, 100)
+        if self.r >= 5:
+            warn(f"r is in standard deviations, so at {self.r:g} all will match. 15% is 0.15.")
         require_between("tolerance", self.tolerance or 0, 0, 1e150)
         require_whole("delay", self.delay, 1, MAX_POINTS)
         require_whole("classes", self.classes, 2, MAX_CLASSES)
@@ -231,14 +187,10 @@ class Multiscale:
         settings = self._settings(series)
         default = _SHUFFLES_OF_SEQUENCES if series.from_sequence else 0
         shuffles = default if self.shuffles is None else self.shuffles
-        rounds = (
-            self._estimates(values, settings)
-            for values in itertools.chain([series.values], _shuffled(series.values, shuffles))
-        )
-        total, size = len(self.scales) * (1 + shuffles), len(self.scales)
-        found = list(
-            progress.tracked(itertools.chain.from_iterable(rounds), series.name, total, "scale")
-        )
+        versions = itertools.chain([series.values], _shuffled(series.values, shuffles))
+        estimates = (x for values in versions for x in self._estimates(values, settings))
+        size = len(self.scales)
+        found = list(progress.tracked(estimates, series.name, size * (1 + shuffles), "scale"))
         _explain(series, self.scales, found[:size], settings)
         entropy = np.array([x.entropy for x in found]).reshape(-1, size) / nats_per_unit(self.base)
         mean, sd = _control(series, entropy) if shuffles else (None, None)
@@ -280,20 +232,14 @@ class Multiscale:
     def _settings(self, series: Series) -> Settings:
         known = series.values[~np.isnan(series.values)]
         varies = len(known) > 1 and known.min() < known.max()
-        mean, sd = (
-            float(known.mean()) if len(known) else 0,
-            float(known.std(ddof=1)) if varies else 0,
-        )
+        mean = float(known.mean()) if len(known) else 0.0
+        sd = float(known.std(ddof=1)) if varies else 0.0
         tolerance = self.r * sd if self.tolerance is None else self.tolerance
         return Settings(self.length, self.delay, self.classes, tolerance, mean, sd, self.threads)
 
     def _estimates(self, values: Floats, settings: Settings) -> Iterator[Estimate]:
-        measure, method = MEASURES[self.measure], METHODS[self.method]
-
-        def at(scale: int) -> Estimate:
-            sums = (_block_sums(values[offset:], scale) for offset in method.offsets(scale))
-            return method.combine([measure.estimate(x, scale, settings) for x in sums])
-
+        measure = MEASURES[self.measure]
+        at = functools.partial(METHODS[self.method].estimate, measure, values, settings)
         # The threads share out the blocks of a long series, or else whole scales.
         enough = measure.shares_threads_from if len(self.scales) > 1 else 0
         long = [scale for scale in self.scales if len(values) // scale >= enough]
@@ -301,16 +247,12 @@ class Multiscale:
         yield from thread_map(at, self.scales[len(long) :], self.threads)
 
 
-def _block_sums(values: Floats, scale: int) -> Floats:
-    return np.asarray(values[: len(values) // scale * scale].reshape(-1, scale).sum(axis=1))
-
-
 def _shuffled(values: Floats, times: int) -> Iterator[Floats]:
     """Yield permutations of the known values, with the holes left in place."""
-    random, known = np.random.default_rng(_SEED) if times else None, ~np.isnan(values)
+    random, known = np.random.default_rng(_SEED), ~np.isnan(values)
     for _ in range(times):
         shuffled = values.copy()
-        shuffled[known] = random.permutation(values[known])  # type: ignore[union-attr]
+        shuffled[known] = random.permutation(values[known])
         yield shuffled
 
 
@@ -334,21 +276,13 @@ def _explain(
         if reason:
             failures.setdefault(("inf" if math.isinf(entropy) else "NA", reason), []).append(scale)
     if failures:
-        causes = (f"{value} at {_spans(at)} ({why})" for (value, why), at in failures.items())
-        usable = [scale for scale, x in zip(scales, found, strict=True) if not x.reason]
-        advice = f"The largest usable scale is {usable[-1]}." if usable else "No scale is usable."
+        causes = (
+            f"{value} at {written_scales(at)} ({why})" for (value, why), at in failures.items()
+        )
+        unbroken = sum(1 for _ in itertools.takewhile(lambda x: not x.reason, found))
+        advice = (
+            f"The largest usable scale is {scales[unbroken - 1]}."
+            if unbroken
+            else "Not even the first scale is usable."
+        )
         warn(series.told(f"is {' and '.join(causes)}. {advice}"))
-
-
-def _spans(scales: list[int]) -> str:
-    """Write scales as they are typed.
-
-    >>> _spans([3, 5, 6, 7])
-    'scales 3, 5-7'
-    """
-    runs = [
-        [x for _, x in run]
-        for _, run in itertools.groupby(enumerate(scales), lambda p: p[1] - p[0])
-    ]
-    typed = (f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    return f"scale{'s' * (len(scales) > 1)} {', '.join(typed)}"

@@ -1,0 +1,46 @@
+"""Lists of scales, as they are typed."""
+
+import itertools
+import re
+from collections.abc import Iterable, Sequence
+
+from seqentropy.errors import OptionError, require_whole
+
+MAX_SCALE = 10_000
+
+Scales = str | int | Iterable[int]
+
+
+def parse_scales(scales: Scales) -> tuple[int, ...]:
+    """Return the scales in order, each once.
+
+    >>> parse_scales("1-3, 10")
+    (1, 2, 3, 10)
+    """
+    given = _spelled_out(scales) if isinstance(scales, str) else scales
+    found = set()
+    for scale in given if isinstance(given, Iterable) else [given]:
+        require_whole("a scale", scale, 1, MAX_SCALE)
+        found.add(int(scale))
+    if not found:
+        raise OptionError(f"scales must be like 1-20 or 1,2,5, not {scales!r}.")
+    return tuple(sorted(found))
+
+
+def _spelled_out(typed: str) -> Iterable[int]:
+    parts = typed.replace(" ", "").split(",")
+    if all(re.fullmatch(r"\d+(-\d+)?", part) for part in parts):
+        for ends in (list(map(int, part.split("-"))) for part in parts):
+            yield from range(min(ends), max(ends) + 1)
+
+
+def written_scales(scales: Sequence[int]) -> str:
+    """Write ascending scales as they are typed.
+
+    >>> written_scales([3, 5, 6, 7])
+    'scales 3, 5-7'
+    """
+    by_run = itertools.groupby(enumerate(scales), lambda pair: pair[1] - pair[0])
+    runs = ([scale for _, scale in run] for _, run in by_run)
+    typed = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"scales {typed}" if len(scales) > 1 else f"scale {typed}"
