@@ -56,6 +56,21 @@ def test_a_foreign_chain_is_reported_and_keeps_no_b_factor(kind, scored, save):
     }
 
 
+@pytest.mark.parametrize("kind", ["pdb", "mmcif"])
+def test_selenomethionine_is_scored_as_the_residue_that_it_is(kind, scored, save):
+    text = pdb({"A": [(i, "", x) for i, x in enumerate(PROTEIN)]})
+    model, scores = scored(text.replace("ATOM      1  CA  MET", "HETATM    1  CA  MSE"))
+    assert {
+        atom.bfactor
+        for atom in se.read_model(save("out", model.scored(scores, kind))).structure.get_atoms()
+    } == {1}
+
+
+def test_a_truncated_model_is_refused_by_line(scored):
+    with pytest.raises(se.InputError, match="line 2"):
+        scored(pdb({"A": [(1, "", "M"), (2, "", "K")]})[:-40])
+
+
 def test_a_model_that_matches_no_row_is_refused(scored):
     with pytest.raises(se.InputError, match="no chain"):
         scored(pdb({"A": [(i, "", x) for i, x in enumerate("WCWCPHNDYMWCPHNDYM")]}))

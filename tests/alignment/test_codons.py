@@ -61,11 +61,10 @@ def test_overlapping_coding_sequences_of_one_gene_stay_apart(genes):
     ]
 
 
-def test_a_gene_may_cross_the_origin_of_a_circle(genes):
+@pytest.mark.parametrize("parts", [[(6, 11)], [(6, 8), (1, 3)]])
+def test_a_gene_may_cross_the_origin_of_a_circle(parts, genes):
     annotation = genes(
-        ("region", 1, 8, "+", "Is_circular=true"),
-        ("CDS", 6, 11, "+", "gene=g"),
-        header="##sequence-region 1 1 8\n",
+        ("region", 1, 8, "+", "Is_circular=true"), *(("CDS", *x, "+", "ID=g") for x in parts)
     )
     assert se.codon_entropy(["TGGCCATG"], annotation).consensus.tolist() == ["M", "W"]
 
@@ -121,6 +120,12 @@ def test_stops_in_most_genes_are_a_wrong_frame():
 def test_a_gene_outside_the_alignment_is_refused(genes):
     with pytest.raises(se.InputError, match=r"'g'.*outside"):
         se.codon_entropy(["ATGAAA"], genes(("CDS", 1, 9, "+", "gene=g")))
+
+
+def test_an_excerpt_of_the_genome_takes_the_genes_that_it_holds(genes):
+    annotation = genes(("CDS", 1, 9, "+", "gene=a"), ("CDS", 11, 16, "+", "gene=b"))
+    with pytest.warns(se.InputWarning, match="'a' left out"):
+        assert se.codon_entropy({"1/11-16": "ATGTGG"}, annotation).gene.tolist() == ["b", "b"]
 
 
 def test_columns_are_positions_only_at_the_declared_length(save):

@@ -35,7 +35,8 @@ def test_weights_agree_with_their_twins(rows, identity):
         "identity": twins.identity_weights(rows, AMINO_ACIDS, identity),
     }
     for name, weights in expected.items():
-        profile = se.column_entropy(rows, weights=name, identity=identity, alphabet="protein")
+        settings = {"identity": identity} if name == "identity" else {}
+        profile = se.column_entropy(rows, weights=name, alphabet="protein", **settings)
         entropy = [
             twins.weighted_bits(column, weights, AMINO_ACIDS)
             for column in twins.states(rows, AMINO_ACIDS)
@@ -101,6 +102,21 @@ def test_an_ambiguous_or_absent_reference_is_refused(name, message, save):
         se.column_entropy(se.read_alignment(save("a.fa", fasta("AC", "AG"))), reference=name)
 
 
+def test_a_whole_header_tells_apart_rows_that_share_an_id(save):
+    rows = se.read_alignment(save("a.fa", ">A/Hong Kong/1\nACG\n>A/Hong Kong/2\nA-T\n"))
+    profile = se.column_entropy(
+        rows, reference="A/Hong Kong/2", groups={"A/Hong Kong/1": "x", "A/Hong Kong/2": "y"}
+    )
+    assert (profile.position[-1], profile.consensus[-2:].tolist()) == (2, ["G", "T"])
+
+
+def test_a_mapping_gives_ids_and_is_not_measured_by_its_keys():
+    assert (
+        se.column_entropy({"AAAA": "ACGT", "CCCC": "AC-T"}, reference="CCCC").entropy.tolist()
+        == [0] * 4
+    )
+
+
 def test_a_range_keeps_the_insertions_inside_it():
     assert se.column_entropy(["-AC-GT", "AACAGT"], reference="1", range="2-3").column.tolist() == [
         3,
@@ -154,6 +170,7 @@ def test_the_haem_binding_histidine_is_fully_conserved():
         (["ACGT", "AC"], {}, "'2' has 2 columns"),
         (["ACGT"], {"range": "9-12"}, "outside"),
         (["ACGT"], {"jsd": True}, "proteins"),
+        (["ACGT"], {"identity": 0.5}, "--weights identity"),
         (["ACGT"], {"weights": "henikoff", "estimator": "nsb"}, "whole counts"),
         (["A", "C"], {"groups": "xx"}, "needs two"),
         (["A", "C"], {"groups": {"p": "x", "q": "y"}}, "'p', 'q'"),

@@ -6,6 +6,7 @@ from pathlib import Path
 import pybigtools
 import pytest
 
+from examples import shell
 from support import DATA, VARIED, fasta, fastq, near
 
 
@@ -103,6 +104,16 @@ def test_filter_takes_fasta_and_refuses_protein(run):
     assert run("filter", stdin=fasta(VARIED, "A" * 50)).out == fasta(VARIED)
     assert "protein" in run("filter", stdin=fasta("MEELPQ"), status=1).err
     assert "'E' at position 2" in run("filter", stdin=fastq({"a": "MEELPQ"}), status=1).err
+
+
+def test_mates_may_come_and_go_through_pipes_that_are_served_in_step(save):
+    save("1.fq", fastq({"r": VARIED}) * 30_000)
+    save("2.fq", fastq({"r": VARIED * 4}) * 30_000)
+    script = """mkfifo a b c d
+        paste 1.fq 2.fq | awk -F '\t' '{print $1 > "a"; print $2 > "b"}' &
+        seqentropy filter a b -o c -O d -q &
+        paste c d | wc -l; wait"""
+    assert shell(script, Path()).split() == ["120000"]
 
 
 def test_a_missing_mate_leaves_no_output(run, save):

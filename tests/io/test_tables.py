@@ -190,6 +190,12 @@ def test_groups_need_no_header(header, save):
     }
 
 
+@pytest.mark.parametrize("header", ["", "id\tclade\n"])
+def test_a_first_sample_unlike_the_rest_keeps_its_group(header, save):
+    rows = "reference\t" + ("outgroup" if header else "2") + "\ns1\t1\ns2\t1\ns3\t2\ns4\t2\n"
+    assert len(se.read_groups(save("a", header + rows))) == 5
+
+
 def test_a_workbook_with_notes_in_front(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["See the next sheet"])

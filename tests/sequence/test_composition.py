@@ -77,6 +77,12 @@ def test_a_table_goes_on_where_a_loop_stopped(save):
     assert pd.DataFrame(se.sequence_table(records).to_dict())["id"].tolist() == ["s2", "s3"]
 
 
+@pytest.mark.parametrize("thing", ["lambda.fa", pd.DataFrame({"name": ["a"], "seq": ["ACGT"]}), 7])
+def test_what_is_no_sequence_is_not_measured_as_one(thing):
+    with pytest.raises(se.InputError, match="read_sequences"):
+        se.sequence_table(thing)
+
+
 def test_a_doubtful_guess_warns():
     with pytest.warns(se.InputWarning, match="--alphabet protein"):
         se.sequence_entropy("ACGTACRYKM")

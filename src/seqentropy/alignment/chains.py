@@ -77,7 +77,7 @@ def structure_scores(
     if profile.group is not None or profile.numbering.width != rows.width:
         raise InputError("The profile must be that of the whole alignment, without groups.")
     if (reference := profile.numbering.reference) is not None:
-        rows = rows.take(rows.ids == reference)
+        rows = rows.take((rows.ids == reference) | (rows.titles == reference))
     by_column = np.full(rows.width, np.nan)
     by_column[profile.column - 1] = getattr(profile, score)
 

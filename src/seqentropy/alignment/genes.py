@@ -72,13 +72,17 @@ class Annotation:
                 f"the alignment has {numbering.width:,} columns but {self.source} describes "
                 f"{length:,} bases. Use --reference to name the row that it describes."
             )
-        for gene in genes:
-            for first, last, _ in gene.parts:
-                if first < low or last > high:
-                    raise InputError(
-                        f"gene '{gene.name}' of {self.source} covers {first}-{last}, outside "
-                        f"{numbering.extent}. Is it the annotation of this reference?"
-                    )
+        outside = [x for x in genes if any(p.first < low or p.last > high for p in x.parts)]
+        is_excerpt = numbering.reference and name_of(numbering.reference) != numbering.reference
+        if outside and not (is_excerpt and len(outside) < len(genes)):
+            span = ", ".join(f"{part.first}-{part.last}" for part in outside[0].parts[:3])
+            raise InputError(
+                f"gene '{outside[0].name}' of {self.source} covers {span}, outside "
+                f"{numbering.extent}. Is it the annotation of this reference?"
+            )
+        if outside:
+            warn(f"{listing((x.name for x in outside), 5)} left out, as beyond {numbering.extent}.")
+            return tuple(gene for gene in genes if gene not in outside)
         if length and length != high and low == 1:
             warn(f"{self.source} describes {length:,} bases, but the reference has {high:,}.")
         return genes

@@ -1,5 +1,6 @@
 """Which group each row of an alignment belongs to."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import Any
 
@@ -20,6 +21,10 @@ class Groups:
     """Matches rows to groups as they go by, and remembers what found no partner."""
 
     def __init__(self, groups: GroupsLike) -> None:
+        if hasattr(groups, "columns"):
+            raise InputError(
+                "groups maps ids to groups. Of a DataFrame, give df.set_index(ID)[GROUP]."
+            )
         self._by_id = hasattr(groups, "items")
         pairs: list[tuple[Any, Hashable]] = list(
             groups.items() if self._by_id else enumerate(groups)  # type: ignore[attr-defined]
@@ -34,16 +39,7 @@ class Groups:
             )
         number = {name: index for index, name in enumerate(self.names)}
         self._group = np.array([*(number.get(x, -1) if x else -1 for x in labels), -1], np.int64)
-        # A table may hold whole headers, of which a row's id is the first word.
-        self._entry = {key.partition(" ")[0]: index for index, key in enumerate(self._keys)}
-        if len(self._entry) < len(self._keys):
-            repeated = (
-                k for i, k in enumerate(self._keys) if self._entry[k.partition(" ")[0]] != i
-            )
-            raise InputError(f"The groups list an id more than once: {listing(repeated)}.")
-        self.reset()
-
-    def reset(self) -> None:
+        self._entry = _entries_by_name(self._keys)
         self._used = np.zeros(len(self._keys) + 1, bool)
         self._rows = self._strays = 0
         self._stray_ids: list[str] = []
@@ -52,7 +48,7 @@ class Groups:
     def of(self, piece: Alignment) -> Ints:
         """Return each row's group, or -1 for one that has none."""
         if self._by_id:
-            entries = np.array([self._find(row_id) for row_id in piece.ids], np.int64)
+            entries = np.array(list(map(self._find, piece.titles, piece.ids)), np.int64)
         else:
             entries = np.arange(self._rows, self._rows + len(piece))
             entries[entries >= len(self._keys)] = -1
@@ -64,8 +60,8 @@ class Groups:
         self._source = piece.source
         return groups
 
-    def _find(self, row_id: str) -> int:
-        entry = self._entry.get(row_id)
+    def _find(self, title: str, row_id: str) -> int:
+        entry = self._entry.get(title, self._entry.get(row_id))
         if entry is None:
             return self._entry.get(name_of(row_id), -1)  # each domain of a protein shares its group
         if self._used[entry]:
@@ -102,3 +98,14 @@ class Groups:
         if unused := [self._keys[index] for index in np.flatnonzero(~self._used[:-1])]:
             warn(located(self._source, f"no row matches the groups' ids {listing(unused, 5)}."))
         return present
+
+
+def _entries_by_name(keys: list[str]) -> dict[str, int]:
+    """A table may hold whole headers. Their first words serve too, where those are unique."""
+    entries = {key: index for index, key in enumerate(keys)}
+    if len(entries) < len(keys):
+        repeated = (key for index, key in enumerate(keys) if entries[key] != index)
+        raise InputError(f"The groups list an id more than once: {listing(repeated)}.")
+    first_words = {key: key.partition(" ")[0] for key in keys if " " in key}
+    times = Counter(first_words.values())
+    return {word: entries[key] for key, word in first_words.items() if times[word] == 1} | entries

@@ -8,6 +8,7 @@ from seqentropy.alignment.genes import Gene
 from seqentropy.alignment.reference import Numbering
 from seqentropy.alphabet import Alphabet
 from seqentropy.arrays import Floats, Ints, Texts, ratio
+from seqentropy.errors import OptionError
 from seqentropy.measures.units import Base, nats_per_unit
 from seqentropy.results import Result
 
@@ -53,6 +54,12 @@ class Profile(Result):
     effective_rows: float | None
     """How many independent rows they are worth, if they were weighted."""
     genes: tuple[Gene, ...]
+
+    def without_insertions(self) -> "Profile":
+        """Leave out the columns in which the reference has a gap."""
+        if self.numbering.reference is None:
+            raise OptionError("Insertions are relative to a row, which --reference must name.")
+        return self.take(~np.isnan(self.position))
 
 
 def letter_heights(profile: Profile, *, correction: bool) -> Floats:

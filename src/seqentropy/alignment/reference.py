@@ -11,6 +11,7 @@ from seqentropy.alignment.rows import Alignment
 from seqentropy.alphabet import GAPS, Alphabet, bytes_of
 from seqentropy.arrays import Bytes, Floats, Ints, Texts, repeated, texts
 from seqentropy.errors import InputError, OptionError, listing, located, warn
+from seqentropy.sequence.batch import ids_of
 
 Range = str | tuple[int, int]
 """First and last position, as "20-80" or (20, 80)."""
@@ -35,9 +36,9 @@ class Numbering:
     letters: Bytes | None = None
 
     @classmethod
-    def by(cls, row: Alignment) -> "Numbering":
+    def by(cls, row: Alignment, row_id: str) -> "Numbering":
         """Number by an alignment's first row."""
-        row_id, letters = row.ids[0], row.letters[0]
+        letters = row.letters[0]
         written = letters if row.unaligned is None else _bytes(row.unaligned[0].replace(".", ""))
         is_letter = ~np.isin(written, bytes_of(GAPS))
         length = int(is_letter.sum())
@@ -126,7 +127,7 @@ def parse_range(wanted: Range) -> tuple[int, int]:
 class ReferenceFinder:
     """Watches rows go by for one that a name stands for.
 
-    The best claim wins: the whole id, then the id without its ``/start-end``, then a prefix.
+    The best claim wins: the id or header, then the id without its ``/start-end``, then a prefix.
     """
 
     names: tuple[str, ...]
@@ -138,11 +139,11 @@ class ReferenceFinder:
     _source: str = ""
 
     def watch(self, piece: Alignment) -> None:
-        self._sample += piece.ids[: _MOST_CANDIDATES - len(self._sample)].tolist()
+        self._sample += piece.take(slice(_MOST_CANDIDATES - len(self._sample))).ids.tolist()
         self._source = self._source or piece.source
         stems = tuple(map(unversioned, self.names)) if self.optional else self.names
-        for row in [i for i, row_id in enumerate(piece.ids) if row_id.startswith(stems)]:
-            self._consider(self._claim_of(piece.ids[row]), lambda row=row: piece.take([row]))
+        for row in [i for i, title in enumerate(piece.titles) if title.startswith(stems)]:
+            self._consider(self._claim_of(piece.titles[row]), lambda row=row: piece.take([row]))
 
     def include(self, other: "ReferenceFinder") -> None:
         """Add what another finder saw in later rows."""
@@ -156,12 +157,18 @@ class ReferenceFinder:
         """No later row can have a better claim."""
         return self._claim == 0
 
-    def row(self) -> Alignment | None:
+    def numbering(self, width: int) -> Numbering:
+        if (row := self._row()) is None:
+            return Numbering(width)
+        by_whole_header = any(" " in name for name in self.names)
+        return Numbering.by(row, row.titles[0] if by_whole_header else row.ids[0])
+
+    def _row(self) -> Alignment | None:
         if len(self._rows) > 1:
-            rivals = listing(row.ids[0] for row in self._rows[: _MOST_CANDIDATES - 1])
+            rivals = listing(row.titles[0][:60] for row in self._rows[: _MOST_CANDIDATES - 1])
             problem = (
                 f"the reference {listing(self.names)} could be any of several rows: {rivals}. "
-                "Give --reference a whole id that no other row has."
+                "Give --reference an id, or a whole header, that no other row has."
             )
             raise InputError(located(self._source, problem))
         if not (self._rows or self.optional):
@@ -172,8 +179,9 @@ class ReferenceFinder:
             raise InputError(located(self._source, problem))
         return self._rows[0] if self._rows else None
 
-    def _claim_of(self, row_id: str) -> int:
-        if row_id in self.names:
+    def _claim_of(self, title: str) -> int:
+        [row_id] = ids_of([title])
+        if row_id in self.names or title in self.names:
             return 0
         if name_of(row_id) in self.names:
             return 1

@@ -1,6 +1,7 @@
 """An alignment as a matrix of letters, and a long one as a stream of such pieces."""
 
 import dataclasses
+import functools
 import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,10 +10,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from seqentropy.alphabet import Alphabet, alphabet_named, is_rna
-from seqentropy.arrays import Bytes, Texts
+from seqentropy.arrays import Bytes, Texts, texts
 from seqentropy.errors import InputError, located
-from seqentropy.sequence.batch import BATCH_BYTES, Batch
-from seqentropy.sequence.records import RecordStream, as_batches, is_sequence
+from seqentropy.sequence.batch import BATCH_BYTES, Batch, ids_of
+from seqentropy.sequence.records import RecordStream, as_batches, is_sequence, several
 
 AlignmentLike: TypeAlias = "Alignment | Iterable[Any]"
 """What `read_alignment` returns, either of Biopython's alignments, or sequences of one length."""
@@ -26,18 +27,23 @@ class Alignment:
     source: str
     """The file's name, or nothing for rows from memory."""
     alphabet: Alphabet
-    ids: Texts
+    titles: Texts
     letters: Bytes
     rna: bool = False
     unaligned: Texts | None = None
     """From A2M and A3M, each row with its insertions, which count in its numbering."""
 
     def __len__(self) -> int:
-        return len(self.ids)
+        return len(self.titles)
 
     def __repr__(self) -> str:
         size = f"{len(self):,} rows of {self.width:,} {self.alphabet.molecule} columns"
         return f"<Alignment '{self.name}': {size}>"
+
+    @functools.cached_property
+    def ids(self) -> Texts:
+        """The first word of each title."""
+        return ids_of(self.titles)
 
     @property
     def width(self) -> int:
@@ -47,7 +53,7 @@ class Alignment:
         """Return the given rows: a slice, a mask or their indexes."""
         unaligned = None if self.unaligned is None else self.unaligned[rows]
         return dataclasses.replace(
-            self, ids=self.ids[rows], letters=self.letters[rows], unaligned=unaligned
+            self, titles=self.titles[rows], letters=self.letters[rows], unaligned=unaligned
         )
 
     def codes(self, keep_end_gaps: bool) -> Bytes:
@@ -67,7 +73,7 @@ class Alignment:
         unaligned = [part.unaligned for part in parts if part.unaligned is not None]
         return dataclasses.replace(
             first,
-            ids=np.concatenate([part.ids for part in parts]),
+            titles=np.concatenate([part.titles for part in parts]),
             letters=np.concatenate([part.letters for part in parts]),
             unaligned=np.concatenate(unaligned) if len(unaligned) == len(parts) else None,
         )
@@ -85,7 +91,7 @@ def pieces_of(batches: Iterable[Batch], name: str) -> Iterator[Alignment]:
                 raise InputError(located(batch.source, f"'{model[0]}' has no letters."))
             letters = batch.letters.reshape(len(batch), -1)
             rna = is_rna(batch.seen)
-            yield Alignment(name, batch.source, batch.alphabet, batch.ids, letters, rna)
+            yield Alignment(name, batch.source, batch.alphabet, texts(batch.titles), letters, rna)
     if model is None:
         raise InputError(located(batch.source, "the alignment is empty: it has no rows."))
 
@@ -133,7 +139,7 @@ def as_pieces(alignment: Any, alphabet: str = "auto") -> Iterator[Alignment]:
 
 def _rows(alignment: Any) -> Iterator[Any]:
     if not hasattr(alignment, "coordinates"):
-        return (row for row in alignment)
+        return iter(several(alignment))
     # Bio.Align.Alignment keeps its records without their gaps.
     from Bio.Seq import Seq
     from Bio.SeqRecord import SeqRecord

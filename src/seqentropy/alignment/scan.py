@@ -23,7 +23,7 @@ from seqentropy.alignment.weights import (
     whole_weights,
 )
 from seqentropy.arrays import Bytes, Floats, Ints
-from seqentropy.errors import InputError, blaming, require_between, require_choice
+from seqentropy.errors import InputError, OptionError, blaming, require_between, require_choice
 from seqentropy.parallel import thread_map
 from seqentropy.spool import Spool
 
@@ -43,6 +43,8 @@ class Reading:
     def __post_init__(self) -> None:
         require_choice("weights", self.weights, WEIGHTS)
         require_between("identity", self.identity, 0, 1)
+        if self.identity != Reading.identity and self.weights != "identity":
+            raise OptionError("--identity has no effect without --weights identity.")
         if self.range is not None:
             parse_range(self.range)
 
@@ -67,7 +69,7 @@ def scanning(
     """
     finder = None
     if reading.reference is not None:
-        finder = ReferenceFinder((reading.reference,))
+        finder = ReferenceFinder((str(reading.reference),))
     elif annotated:
         finder = ReferenceFinder(annotated, optional=True)
     grouping = None if groups is None else Groups(groups)
@@ -192,5 +194,4 @@ class Scan:
 
 
 def numbering_from(finder: ReferenceFinder | None, width: int) -> Numbering:
-    row = finder.row() if finder else None
-    return Numbering(width) if row is None else Numbering.by(row)
+    return finder.numbering(width) if finder else Numbering(width)

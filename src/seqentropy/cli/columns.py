@@ -49,6 +49,7 @@ _MOST_DRAWN = 12
 @options.plot_of("the conservation figure")
 @options.choice("--score", of=SCORES, help="What the figure shows")
 @options.scheme
+@options.hide_insertions
 @options.genes
 @options.threads
 @options.scheduler
@@ -78,7 +79,7 @@ def command(
         nonlocal count
         count += 1
         if len(kept) < _MOST_DRAWN:
-            kept.append(profile)
+            kept.append(profile.without_insertions() if given["hide_insertions"] else profile)
         return profile
 
     if (

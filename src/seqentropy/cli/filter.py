@@ -1,4 +1,5 @@
-from collections.abc import Iterator
+import contextlib
+from collections.abc import Generator, Iterator
 from typing import Any, NamedTuple
 
 import click
@@ -12,6 +13,7 @@ from seqentropy.complexity.reads import Chunk, deinterleaved, paired
 from seqentropy.complexity.scores import PAIR_RULES, SCORE_METHODS, Sieve, Verdict
 from seqentropy.errors import InputError, OptionError, plural, warn
 from seqentropy.io.formats import SEQUENCE_FORMATS
+from seqentropy.io.in_step import WriteBehind, read_ahead
 from seqentropy.io.multiqc import multiqc_report
 from seqentropy.io.reads import chosen_text, read_reads, require_bases
 from seqentropy.io.streams import uncompressed_name
@@ -67,19 +69,27 @@ def command(
     sorter = _Sorter(sieve, *(given[name] for name in _Sorter._fields[1:]))
     chunks = _chunks(reads, mates, given)
 
-    def score_blocks() -> Iterator[Columns]:
+    def score_blocks(writers: dict[str, WriteBehind]) -> Generator[Columns, None, None]:
         yield sieve.no_scores().to_dict()
-        for chunk, verdict, texts in thread_map(sorter.sort, chunks, given["threads"]):
-            outcome.add(verdict)
-            for path, text in texts.items():
-                run.outputs[path].write(text.data)
-            if given["scores"]:
-                yield sieve.table(chunk, verdict).to_dict()
+        try:
+            for chunk, verdict, texts in thread_map(sorter.sort, chunks, given["threads"]):
+                outcome.add(verdict)
+                for path, text in texts.items():
+                    writers[path].write(text.data)
+                if given["scores"]:
+                    yield sieve.table(chunk, verdict).to_dict()
+        finally:
+            for writer in writers.values():
+                writer.flush()
 
-    if given["scores"]:
-        run.table(score_blocks(), given["scores"])
-    else:
-        list(score_blocks())
+    with contextlib.ExitStack() as stack:
+        paths = filter(None, [sorter.output, sorter.output_mates, sorter.rejected])
+        blocks = score_blocks({x: stack.enter_context(WriteBehind(run.outputs[x])) for x in paths})
+        stack.callback(blocks.close)
+        if given["scores"]:
+            run.table(blocks, given["scores"])
+        else:
+            list(blocks)
     if report:
         if not report.endswith("_mqc.json"):
             warn(f"MultiQC will find {report} only if its name ends in _mqc.json.")
@@ -109,7 +119,8 @@ def _chunks(reads: str, mates: str | None, given: dict[str, Any]) -> Iterator[Ch
         raise InputError("Reads must be nucleotides. For proteins, use mask.")
     firsts = read_reads(reads, given["alphabet"], given["input_format"])
     if mates:
-        return paired(firsts, read_reads(mates, given["alphabet"], given["input_format"]))
+        seconds = read_reads(mates, given["alphabet"], given["input_format"])
+        return paired(read_ahead(firsts), read_ahead(seconds))
     return deinterleaved(firsts) if given["interleaved"] else zip(firsts)
 
 

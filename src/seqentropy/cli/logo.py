@@ -27,6 +27,7 @@ from seqentropy.measures.units import unit_name
 @options.weights
 @options.flag("--no-correction", "Keep the information that few sequences show by chance.")
 @options.scheme
+@options.hide_insertions
 @options.keep_end_gaps
 @options.base
 @options.alignment_input
@@ -37,6 +38,7 @@ def command(
     output: str,
     no_correction: bool,
     scheme: str,
+    hide_insertions: bool,
     input_format: str,
     **settings: Any,
 ) -> Summary:
@@ -45,8 +47,9 @@ def command(
     A stack is as high as its column's information, and as wide as its share of residues.
     """
     profile = column_entropy(stream_alignment(file, settings["alphabet"], input_format), **settings)
+    shown = profile.without_insertions() if hide_insertions else profile
     with blaming(source_name(file)):
-        run.figure(figures.logo(profile, correction=not no_correction, scheme=scheme), output)
+        run.figure(figures.logo(shown, correction=not no_correction, scheme=scheme), output)
     return rows_read(
         profile, profile.alphabet.molecule
     ), f"information in {unit_name(profile.base)}"

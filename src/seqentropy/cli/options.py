@@ -160,6 +160,7 @@ weights = together(
     number("--identity", default=0.8, help="Rows more alike than this share one identity weight."),
 )
 keep_end_gaps = flag("--keep-end-gaps", "Take gaps at a row's ends as gaps, not as missing.")
+hide_insertions = flag("--hide-insertions", "Draw only the columns that the reference has.")
 scheme = choice(
     "--scheme",
     of=["chemistry", "charge", "plain"],

@@ -2,6 +2,7 @@
 
 import functools
 import io
+import os
 import signal
 import stat
 import sys
@@ -25,6 +26,7 @@ Summary = tuple[object, ...]
 
 FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
 _OVER_THE_BAR = "\r\x1b[K"
+_TRACKS = (".bw", ".bigwig", ".bg", ".bedgraph", ".bed")
 _NOT_TEXT = (*FIGURE_SUFFIXES, ".xlsx", ".xls", ".bam", ".zip")
 
 
@@ -75,11 +77,14 @@ class Run:
         self.outputs[path].write(picture.getvalue())
 
 
-def format_for(
-    path: str, stated: str | None, own: Mapping[str, str] | None = None, default: str = "tsv"
-) -> str:
+def format_for(path: str, stated: str | None, own: Mapping[str, str] | None = None) -> str:
     """Return the format that was stated, else the one that the suffix implies."""
-    return stated or {**TABLE_SUFFIXES, **(own or {})}.get(suffix_of(path), default)
+    known, suffix = {**TABLE_SUFFIXES, **(own or {})}, suffix_of(path)
+    if not stated and suffix in _TRACKS and suffix not in known:
+        raise OptionError(
+            f"This command cannot write '{path}' in the format that its name promises."
+        )
+    return stated or known.get(suffix, "tsv")
 
 
 def subcommand(*examples: str) -> Callable[[Callable[..., Summary]], click.Command]:
@@ -118,7 +123,15 @@ def _run(command: click.Command, work: Callable[..., Summary], quiet: bool, **op
     except MemoryError:
         raise click.ClickException("There is not enough memory for this input.") from None
     if not quiet:
-        click.echo(f"{command.name}: {'; '.join(map(str, summary))}", err=True)
+        _tell(f"{command.name}: {'; '.join(map(str, summary))}")
+
+
+def _tell(message: str) -> None:
+    """That nobody listens, as after ``2>&1 | head``, is no reason to fail."""
+    try:
+        click.echo(message, err=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 def _files(command: click.Command, options: dict[str, Any]) -> tuple[list[str], list[str]]:
@@ -153,7 +166,7 @@ def _reporting(quiet: bool) -> Iterator[None]:
     def show(message: Warning | str, *_: object, **__: object) -> None:
         if (text := str(message)) not in shown:
             shown.add(text)
-            click.echo(f"{_OVER_THE_BAR * sys.stderr.isatty()}Warning: {text}", err=True)
+            _tell(f"{_OVER_THE_BAR * sys.stderr.isatty()}Warning: {text}")
 
     token = progress.display.set(_bar if sys.stderr.isatty() and not quiet else None)
     try:

@@ -94,7 +94,7 @@ def _match_columns(
                 yield title, unaligned[-1].translate(_INSERTIONS)
 
     for piece in pieces_of(batches_of(entries(), text.source, chosen, implied), name):
-        yield dataclasses.replace(piece, unaligned=texts(unaligned.popleft() for _ in piece.ids))
+        yield dataclasses.replace(piece, unaligned=texts(unaligned.popleft() for _ in piece.titles))
 
 
 def _several(path: StrPath, names: list[str]) -> InputError:

@@ -1,5 +1,6 @@
 """Reading genes from GFF3, GenBank and EMBL."""
 
+import itertools
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -29,7 +30,7 @@ def read_genes(path: StrPath) -> Annotation:
 
 def _name(lineage: Iterable[Mapping[str, str]], parts: tuple[Part, ...]) -> str:
     names = (attributes.get(key) for key in _NAME_KEYS for attributes in lineage)
-    return next(filter(None, names), f"{parts[0].first}-{parts[-1].last}")
+    return next(filter(None, names), f"{min(x.first for x in parts)}-{max(x.last for x in parts)}")
 
 
 def _number(attributes: Mapping[str, str], key: str) -> int | None:
@@ -102,15 +103,33 @@ def _feature(line: str, place: str) -> _Feature:
 
 def _genes(features: list[_Feature], length: int | None) -> Iterator[Gene]:
     by_id = {x.attributes["ID"]: x for x in features if "ID" in x.attributes}
-    circular = any(x.attributes.get("Is_circular") == "true" for x in features)
-    for pieces in _coding_sequences(features, by_id):
-        pieces.sort(key=lambda piece: piece.part.first, reverse=pieces[0].part.minus)
+    circles = (x.part.last for x in features if x.attributes.get("Is_circular") == "true")
+    circle = next((length or last for last in circles), None)
+    for listed in _coding_sequences(features, by_id):
+        pieces = _in_reading_order(listed, circle)
         first = pieces[0]
-        parts = tuple(x for piece in pieces for x in _wrapped(piece.part, circular and length))
+        parts = tuple(x for piece in pieces for x in _wrapped(piece.part, circle))
         parent = by_id.get(first.attributes.get("Parent", "").partition(",")[0], first)
         lineage = [first, by_id.get(parent.attributes.get("Parent", ""), parent), parent]
         name = _name([feature.attributes for feature in lineage], parts)
         yield Gene(name, parts, first.phase, _number(first.attributes, "transl_table"))
+
+
+def _in_reading_order(listed: list[_Feature], circle: int | None) -> list[_Feature]:
+    """Sort a CDS's lines along its strand, from the far side of the origin if it crosses that."""
+    pieces, minus = sorted(listed, key=lambda piece: piece.part.first), listed[0].part.minus
+    is_listed_across = (
+        not minus and listed[0] is not pieces[0] and listed[0].phase == 0 != pieces[0].phase
+    )
+    if (
+        len(pieces) > 1
+        and pieces[0].part.first == 1
+        and (pieces[-1].part.last == circle or is_listed_across)
+    ):
+        gaps = [after.part.first - before.part.last for before, after in itertools.pairwise(pieces)]
+        start = 1 + gaps.index(max(gaps))
+        pieces = pieces[start:] + pieces[:start]
+    return pieces[::-1] if minus else pieces
 
 
 def _coding_sequences(features: list[_Feature], by_id: dict[str, _Feature]) -> list[list[_Feature]]:

@@ -87,7 +87,7 @@ def _starts_afresh(
         return False
     if follows_gap or (are_short and not data_began):
         return body.has_numbers or are_short or body.width == 1 or Fit.STRANGER in body.fits(cells)
-    is_unlike_throughout = body.has_numbers and Fit.NOTHING not in body.fits(cells)[: body.width]
+    is_unlike_throughout = set(body.fits(cells)[: body.width]) <= {Fit.WORD, Fit.ODD_NUMBER}
     is_under_prose = len(above) == 1 and _is_prose(above[0], cells, body)
     return not data_began and (is_unlike_throughout or is_under_prose)
 
@@ -118,9 +118,9 @@ def _names(cells: list[str], body: Body, line: int) -> list[str]:
 def _commented_header(comments: list[list[str]], body: Body, *, is_data: bool) -> list[str]:
     """Return a header that begins with #: as a name, as QIIME's mark, or as NumPy's."""
     for cells in comments:
-        if reach(cells) == body.width > 1 and re.fullmatch(r"#(\w.*)?", cells[0]):
-            if is_data or not body.has_numbers:
-                return [cells[0].removeprefix("#") or "#", *cells[1:]]
+        is_marked = reach(cells) == body.width > 1 and re.fullmatch(r"#(\w.*)?", cells[0])
+        if is_marked and (is_data or not body.has_numbers):
+            return [cells[0].removeprefix("#") or "#", *cells[1:]]
     names = [x for x in [comments[-1][0].lstrip("# "), *comments[-1][1:]] if x] if comments else []
     return names if is_data and len(names) == body.width else []
 

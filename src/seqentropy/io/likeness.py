@@ -21,7 +21,7 @@ class Fit(enum.Enum):
     ODD_NUMBER = enum.auto()
     """A number of another size, as a year above measurements is, or a slip such as 8l2."""
     WORD = enum.auto()
-    """A word among numbers."""
+    """A word among numbers or times."""
     PATTERN = enum.auto()
     """Text like the rest but for its digits, as times and numbered ids are."""
     REPEAT = enum.auto()
@@ -43,6 +43,10 @@ class ColumnKind:
         self.repeats = bool(known) and all(self._occurrences[cell] > 1 for cell in known)
         self.has_pattern = len(self._patterns) == 1 and all(re.search(r"\d", x) for x in known)
 
+    @property
+    def _is_times(self) -> bool:
+        return self.has_pattern and not re.search("[A-SU-Ya-z]", "".join(self._patterns))
+
     def fit(self, cell: str) -> Fit:
         if cell in self._missing:
             return Fit.NOTHING
@@ -52,6 +56,8 @@ class ColumnKind:
             return Fit.ODD_NUMBER if _FAILED_NUMBER.fullmatch(cell) else Fit.WORD
         if _pattern(cell) in self._patterns:
             return Fit.PATTERN
+        if self._is_times and not re.search(r"\d", cell):
+            return Fit.WORD
         if self._occurrences[cell] > 1:
             return Fit.REPEAT
         return Fit.STRANGER if self.repeats or self.has_pattern else Fit.NOTHING

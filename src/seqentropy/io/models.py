@@ -73,6 +73,11 @@ def read_model(path: StrPath) -> Model:
     kind = "mmcif" if re.search(r"(?m)^\s*_atom_site\.", content) else "pdb"
     if kind == "pdb" and not re.search(r"(?m)^(ATOM  |HETATM)", content):
         raise InputError(f"{text.source}: expected a PDB or mmCIF model, but it holds no atoms.")
+    if kind == "pdb" and (short := re.search(r"(?m)^(ATOM  |HETATM).{0,47}$", content)):
+        line = content.count("\n", 0, short.start()) + 1
+        raise InputError(
+            f"{text.source}, line {line}: an atom is cut short. Is the file truncated?"
+        )
     parser: Any = PDBParser(QUIET=True) if kind == "pdb" else MMCIFParser(QUIET=True)
     with parsing(text.source, kind):
         # Only atoms are wanted of a PDB file, and the parser is strict about the rest.
@@ -83,19 +88,22 @@ def read_model(path: StrPath) -> Model:
     return Model(text.source, kind, content, structure)
 
 
-def _scored_pdb(text: str, scores: _Scores) -> str:
+def _is_ligand(record: str, residue: str) -> bool:
+    """Water or a ligand may bear a residue's number. A modified residue is HETATM too."""
     from Bio.Data.PDBData import nucleic_letters_3to1_extended, protein_letters_3to1_extended
 
+    name = f"{residue.strip():3}"
+    is_residue = name in protein_letters_3to1_extended or name in nucleic_letters_3to1_extended
+    return record == "HETATM" and not is_residue
+
+
+def _scored_pdb(text: str, scores: _Scores) -> str:
     def scored(line: str) -> str:
         if not line.startswith(("ATOM  ", "HETATM")):
             return line
-        name = f"{line[17:20].strip():3}"
-        score = scores.get((line[21], int(line[22:26]), line[26].strip()), UNSCORED)
-        # Water or a ligand may bear the number of a residue.
-        is_ligand = line[0] == "H" and not (
-            name in protein_letters_3to1_extended or name in nucleic_letters_3to1_extended
-        )
-        return f"{line[:60]:60}{UNSCORED if is_ligand else score:6.2f}{line[66:]}"
+        place = line[21], int(line[22:26]), line[26].strip()
+        score = UNSCORED if _is_ligand(line[:6], line[17:20]) else scores.get(place, UNSCORED)
+        return f"{line[:60]:60}{score:6.2f}{line[66:]}"
 
     lines = text.rstrip("\n").split("\n")
     return "".join(f"{scored(x)}\n" for x in lines if not x.startswith(("ANISOU", "SIGUIJ")))
@@ -106,18 +114,18 @@ def _scored_mmcif(text: str, scores: _Scores) -> str:
     from Bio.PDB.mmcifio import MMCIFIO
 
     items = MMCIF2Dict(io.StringIO(text.lstrip()))
-    labelled = items["_atom_site.label_seq_id"]
-    numbers = items.get("_atom_site.auth_seq_id", labelled)
-    chains = items.get("_atom_site.auth_asym_id", items["_atom_site.label_asym_id"])
-    insertions = items.get("_atom_site.pdbx_PDB_ins_code", "?" * len(numbers))
-    atoms = zip(items["_atom_site.group_PDB"], labelled, chains, numbers, insertions, strict=True)
-    values = (
-        UNSCORED
-        if number == "." or (group, label) == ("HETATM", ".")
-        else scores.get((chain, int(number), insertion.strip("?.")), UNSCORED)
-        for group, label, chain, number, insertion in atoms
-    )
-    items["_atom_site.B_iso_or_equiv"] = [f"{value:.4f}" for value in values]
+    atoms = {key.removeprefix("_atom_site."): column for key, column in items.items()}
+    numbers = atoms.get("auth_seq_id") or atoms["label_seq_id"]
+    chains = atoms.get("auth_asym_id") or atoms["label_asym_id"]
+    insertions = atoms.get("pdbx_PDB_ins_code") or "?" * len(numbers)
+
+    def scored(record: str, residue: str, chain: str, number: str, insertion: str) -> str:
+        if number == "." or _is_ligand(record, residue):
+            return f"{UNSCORED:.4f}"
+        return f"{scores.get((chain, int(number), insertion.strip('?.')), UNSCORED):.4f}"
+
+    kinds = atoms["group_PDB"], atoms["label_comp_id"]
+    items["_atom_site.B_iso_or_equiv"] = list(map(scored, *kinds, chains, numbers, insertions))
     writer = MMCIFIO()
     writer.set_dict(
         {key: x for key, x in items.items() if not re.match(r"_atom_site[._]aniso", key)}

@@ -134,7 +134,7 @@ class _Sink(io.RawIOBase):
 def _refuse_clashes(outputs: list[str], inputs: Iterable[str]) -> None:
     read = {_identity(path, sys.stdin) for path in inputs if path == "-" or os.path.lexists(path)}
     written = set()
-    for path in outputs:
+    for path in ("-" if path == "/dev/stdout" else path for path in outputs):
         identity = _identity(path, sys.stdout)
         name = "stdout" if path == "-" else f"'{path}'"
         if identity is not None and identity in read:

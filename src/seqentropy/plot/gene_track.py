@@ -1,5 +1,6 @@
 """Genes as arrows, in as few lanes as their overlaps allow."""
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -19,14 +20,10 @@ _MOST_HANGING = 45
 class _Placed(NamedTuple):
     gene: Gene
     name: str
-    first: float
-    last: float
+    x: float
+    """The middle of its longest part, where the name goes."""
     y: float
     name_fits: bool
-
-    @property
-    def x(self) -> float:
-        return (self.first + self.last) / 2
 
 
 class GeneTrack:
@@ -56,14 +53,20 @@ class GeneTrack:
         lane = next(free, len(self._lane_ends))
         self._lane_ends[lane : lane + 1] = [last]
         name = literal(gene.name, 14)
-        fits = text_inches(name, _TYPE_SIZE) + _ARROWHEAD < (last - first) / self._per_inch
-        return _Placed(gene, name, first, last, (lane + 0.5) * _LANE, fits)
+        part = max(gene.parts, key=lambda part: min(part.last, last) - max(part.first, first))
+        left, right = max(part.first, first), min(part.last, last)
+        fits = text_inches(name, _TYPE_SIZE) + _ARROWHEAD < (right - left) / self._per_inch
+        return _Placed(gene, name, (left + right) / 2, (lane + 0.5) * _LANE, fits)
 
     def draw(self, ax: Axes) -> None:
-        ax.set(ylim=(self.height + 0.03, 0), yticks=[], ylabel="Genes")
+        ax.set(ylim=(ax.bbox.height / ax.figure.dpi + 0.03, 0), yticks=[], ylabel="Genes")
         ax.spines["left"].set_visible(False)
         for placed in self._placed:
-            ax.plot([placed.first, placed.last], [placed.y] * 2, color=GREY, lw=0.4, zorder=0)
+            for before, after in itertools.pairwise(placed.gene.parts):
+                if (after.first < before.first) == before.minus:  # else the origin lies between
+                    ax.plot(
+                        [before.first, after.first], [placed.y] * 2, color=GREY, lw=0.4, zorder=0
+                    )
             for part in placed.gene.parts:
                 ax.add_patch(self._box(part, placed.y, pointed=part is placed.gene.parts[-1]))
             if placed.name_fits:

@@ -95,7 +95,7 @@ def scores(result: ReadScores | Outcome, *, ax: Axes | None = None) -> Figure:
     else:
         histogram, method, threshold = result.histogram, result.sieve.method, result.sieve.threshold
     figure, ax = panel(ax, 4.8, 3)
-    edges = np.linspace(0, 1, 51).round(2)
+    edges = np.linspace(0, 1, 101).round(2)
     counts, below = histogram.binned(edges), histogram.binned(edges, below=threshold)
     ax.set(xlim=(0, 1), ylim=(0.6, 4 * max(counts.max(), 3)), yscale="log", ylabel="Reads")
     ax.set_xlabel(f"Complexity score (0–1, {method} method)")

@@ -63,7 +63,7 @@ def genome(result: Profile | Codons, *, score: str = "entropy") -> Figure:
     genes = GeneTrack(result.genes, limits, PAGE_WIDTH - _LEFT - _RIGHT)
     heights = [1.5, 1.3, 0.4] if groups else [2.0, 0.4]
     figure, axes = _stack(
-        [*heights, genes.height] if genes.height else heights, limits, bool(groups)
+        [*heights, max(genes.height, 0.35)] if genes.height else heights, limits, bool(groups)
     )
     quantity = "amino-acid entropy" if isinstance(result, Codons) and score == "entropy" else score
     label = {"conservation": "Conservation (0–1)", "jsd": "JS divergence (bits)"}.get(score)
@@ -163,7 +163,8 @@ def _draw_groups(ax: Axes, x: Floats, values: Floats, groups: list[str]) -> None
             "mew": 0.6,
         }
         if len(x) <= _MOST_AS_LINES:
-            ax.plot(np.sort(x), y[np.argsort(x)], linewidth=0.7, clip_on=False, **style)
+            ax.step(np.sort(x), y[np.argsort(x)], where="mid", color=colour, linewidth=0.8)
+            style["marker"] = ""
         else:
             shown = _highest(x, y)
             ax.vlines(x[shown], 0, y[shown], color=colour, linewidth=0.4, alpha=0.5)
@@ -193,8 +194,9 @@ def _draw_coverage(ax: Axes, sites: _Sites) -> None:
     spacing = max(float(np.median(np.abs(np.diff(sites.x)))) if len(sites.x) > 1 else 1, 1)
     size = spacing * np.ceil((high - low) / spacing / (_BINS / 2))
     origin = sites.x.min() - spacing / 2
-    least = np.full(int((high - origin) / size) + 1, np.nan)
+    least = np.full(int((sites.x.max() - origin) / size) + 1, np.nan)
     np.fmin.at(least, ((sites.x - origin) / size).astype(np.int64), sites.coverage)
     edges = origin + size * np.arange(len(least) + 1)
     ax.stairs(100 * np.nan_to_num(least), edges, fill=True, color="#AAAAAA", linewidth=0)
+    ax.stairs(100 * np.isnan(least), edges, fill=True, color="#EEEEEE", linewidth=0)  # no gene here
     ax.set(ylim=(0, 100), yticks=[0, 100], ylabel="Coverage\n(%)")

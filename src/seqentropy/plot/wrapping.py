@@ -16,7 +16,7 @@ from seqentropy.alignment.pairs import Covariation
 from seqentropy.alignment.profile import Profile
 from seqentropy.alignment.reference import Numbering
 from seqentropy.alphabet import DNA
-from seqentropy.errors import plural, require_choice
+from seqentropy.errors import InputError, plural, require_choice
 from seqentropy.plot.style import (
     BLUE,
     GREEN,
@@ -96,6 +96,8 @@ class Wrapping:
     @classmethod
     def of(cls, profile: Profile, per_row: int, left: float, row_height: float) -> "Wrapping":
         """Wrap at a multiple of ten, up to `per_row`, that leaves the last row well filled."""
+        if not len(profile):
+            raise InputError("There is no column to draw.")
         column = (PAGE_WIDTH - left - _RIGHT) / per_row
         even = 10 * math.ceil(len(profile) / math.ceil(len(profile) / per_row) / 10)
         per_row = min(even, len(profile))

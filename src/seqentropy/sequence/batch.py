@@ -53,7 +53,7 @@ class Batch:
 
     @functools.cached_property
     def ids(self) -> Texts:
-        return texts(map(_id, self.titles))
+        return ids_of(self.titles)
 
     @property
     def lengths(self) -> Ints:
@@ -81,6 +81,10 @@ class Batch:
         record = int(np.searchsorted(self.offsets, index, side="right")) - 1
         position = index - self.offsets[record] + 1
         return f"'{self.ids[record]}' has '{chr(self.letters[index])}' at position {position:,}"
+
+
+def ids_of(titles: Iterable[str]) -> Texts:
+    return texts([title.split(None, 1)[0] if title else "" for title in titles])
 
 
 def batches_of(
@@ -179,7 +183,7 @@ def _stray_character(
     index = min(map(text.index, set(text) - allowed))
     position = index - sum(text.count(character, 0, index) for character in _LAYOUT) + 1
     advice = _ADVICE.get(text[index], "A sequence may hold only letters, gaps (- . ~), ? and *.")
-    found = f"'{_id(title)}' has {text[index]!r} at position {position:,}."
+    found = f"'{ids_of([title])[0]}' has {text[index]!r} at position {position:,}."
     return InputError(located(source, f"{found} {advice}"))
 
 
@@ -187,9 +191,7 @@ def _refuse_numbers(source: str, titles: list[str], sequences: list[str], length
     """Digits are skipped as position numbers, which cannot be what a record is made of."""
     for title, text, letters in zip(titles, sequences, lengths.tolist(), strict=True):
         if letters < len(text) / 2 and sum(map(text.count, string.digits)) > 2 * letters:
-            problem = f"'{_id(title)}' holds numbers where the letters of a sequence should be."
+            problem = (
+                f"'{ids_of([title])[0]}' holds numbers where the letters of a sequence should be."
+            )
             raise InputError(located(source, problem))
-
-
-def _id(title: str) -> str:
-    return title.split(None, 1)[0] if title else ""

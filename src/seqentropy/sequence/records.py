@@ -1,8 +1,9 @@
 """From whatever a caller holds (str, bytes, Seq, SeqRecord, a file's records) to batches."""
 
 import itertools
+import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from seqentropy.alphabet import DNA, PROTEIN, Alphabet, alphabet_named
 from seqentropy.errors import InputError
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 SequenceLike: TypeAlias = "str | bytes | Seq | MutableSeq | SeqRecord"
 Sequences: TypeAlias = "SequenceLike | Iterable[SequenceLike]"
+
+_FILE_NAME = re.compile(r".{1,300}\.(fa|fasta|fna|faa|fq|fastq|gb|gbk|embl|txt|csv|tsv)(\.gz)?")
 
 
 class RecordStream(Iterator["SeqRecord"]):
@@ -55,7 +58,7 @@ def as_batches(
     if isinstance(sequences, RecordStream):
         batches = (batch.read_as(chosen or batch.alphabet) for batch in sequences.batches())
     else:
-        batches = _packed(_several(sequences), chosen, presumed)
+        batches = _packed(several(sequences), chosen, presumed)
     empty = True
     for batch in batches:
         empty = False
@@ -68,7 +71,7 @@ def as_batch(sequence: SequenceLike, alphabet: str = "auto") -> Batch:
     """Pack exactly one sequence."""
     if not is_sequence(sequence):
         raise _not_a_sequence(sequence)
-    return next(as_batches([sequence], alphabet))
+    return next(as_batches(sequence, alphabet))
 
 
 def is_sequence(thing: object) -> bool:
@@ -76,12 +79,25 @@ def is_sequence(thing: object) -> bool:
     return isinstance(thing, str | bytes | bytearray) or hasattr(type(thing), "reverse_complement")
 
 
-def _several(sequences: Any) -> Iterable[Any]:
+class _Named(NamedTuple):
+    id: str
+    seq: Any
+    annotations: dict[str, Any]
+
+
+def several(sequences: Any) -> Iterable[Any]:
+    """Take one sequence, an iterable of them, or a mapping from id to sequence."""
+    if isinstance(sequences, str) and _FILE_NAME.fullmatch(sequences):
+        raise InputError(
+            f"'{sequences}' looks like a file's name. Pass it to read_sequences first."
+        )
     if is_sequence(sequences):
         return [sequences]
-    if not isinstance(sequences, Iterable) and not hasattr(sequences, "__getitem__"):
+    if hasattr(sequences, "columns") or not isinstance(sequences, Iterable):
         raise _not_a_sequence(sequences)
-    return sequences  # type: ignore[no-any-return]
+    if not hasattr(sequences, "items"):
+        return sequences
+    return (_Named(str(name), x, getattr(x, "annotations", {})) for name, x in sequences.items())
 
 
 def _packed(
@@ -100,6 +116,8 @@ def _carried_alphabet(sequence: object) -> Alphabet | None:
 
 def _entry(sequence: Any, number: int) -> tuple[str, str]:
     """Return a title and a text. A sequence with no name of its own goes by its number."""
+    if isinstance(sequence, _Named):
+        return sequence.id, _entry(sequence.seq, number)[1]
     if isinstance(sequence, str):
         return str(number), sequence
     if not is_sequence(sequence):

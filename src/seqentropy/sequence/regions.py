@@ -53,13 +53,17 @@ class Spans:
     end: Ints
     region: Ints | None = None
     """Which of the regions asked for each span is. `None` for whole records."""
+    labels: Texts | None = None
 
     def __len__(self) -> int:
         return len(self.record)
 
     def __getitem__(self, rows: slice | Ints) -> "Spans":
         region = None if self.region is None else self.region[rows]
-        return Spans(self.batch, self.record[rows], self.start[rows], self.end[rows], region)
+        labels = None if self.labels is None else self.labels[rows]
+        return Spans(
+            self.batch, self.record[rows], self.start[rows], self.end[rows], region, labels
+        )
 
     @classmethod
     def whole(cls, batch: Batch) -> "Spans":
@@ -85,10 +89,7 @@ class Spans:
     @property
     def names(self) -> Texts:
         """A record's id, or a region as it is typed."""
-        if self.region is None:
-            return self.ids
-        places = zip(self.ids, self.start.tolist(), self.end.tolist(), strict=True)
-        return texts(f"{name}:{start + 1}-{end}" for name, start, end in places)
+        return self.ids if self.labels is None else self.labels
 
 
 class Regions:
@@ -119,10 +120,14 @@ class Regions:
         )
         record, start, end, index = np.array(found, np.int64).reshape(-1, 4).T
         length = batch.lengths[record]
-        if (outside := record[(start >= length) & (start > 0)]).size:
-            names = listing(dict.fromkeys(batch.ids[outside]))
-            warn(located(batch.source, f"a region lies past the end of {names}, and is empty."))
-        return Spans(batch, record, np.minimum(start, length), np.minimum(end, length), index)
+        labels = texts(
+            map(_label, batch.ids[record], start.tolist(), end.tolist(), length.tolist())
+        )
+        if (outside := labels[(start >= length) & (start > 0)]).size:
+            warn(located(batch.source, f"{listing(outside)} is past its record's end, and empty."))
+        return Spans(
+            batch, record, np.minimum(start, length), np.minimum(end, length), index, labels
+        )
 
     def require_found(self, found: Iterable[int], source: str) -> None:
         """Refuse regions that no span stood for."""
@@ -134,3 +139,10 @@ class Regions:
                 "first word of a header, or the name of a BED file."
             )
             raise InputError(located(source, problem))
+
+
+def _label(name: str, start: int, end: int, length: int) -> str:
+    """Name a region as it was cut or, if nothing is left of it, as it was asked for."""
+    if start < length:
+        return f"{name}:{start + 1}-{min(end, length)}"
+    return f"{name}:{start + 1}-{end if end < _TO_THE_END else ''}"
