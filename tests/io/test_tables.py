@@ -133,6 +133,32 @@ def test_names_may_be_numbers(header, save):
     assert list(se.read_table(save("a", f"{header}\nabc,1,5,2\nxyz,2,3,1\n"))) == header.split(",")
 
 
+def test_whole_numbers_above_fractions_are_names(save):
+    assert list(se.read_table(save("a", "gene,0,24\nabc,1.5,2.5\nxyz,2.5,3.5\n"))) == [
+        "gene",
+        "0",
+        "24",
+    ]
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["Ann", "Bob", "Cy", "Di", "s1", "s2"]),
+            st.sampled_from(["a", "b", "rare", "31", "40", "ND"]),
+            st.booleans(),
+        ),
+        min_size=1,
+        max_size=9,
+    )
+)
+def test_no_empty_line_or_odd_value_makes_a_row_of_data_the_header(tmp_path_factory, rows):
+    text = "name,value\n" + "".join(f"{name},{value}\n" + "\n" * gap for name, value, gap in rows)
+    (path := tmp_path_factory.mktemp("table") / "a").write_text(text)
+    table = se.read_table(path)
+    assert (list(table), table.rows) == (["name", "value"], len(rows))
+
+
 def test_one_row_is_a_series(save):
     assert se.read_series(save("a", "812,790,805,799\n")).tolist() == [812, 790, 805, 799]
 

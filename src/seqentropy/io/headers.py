@@ -55,24 +55,24 @@ def _without_preamble(rows: list[Row], body: Body) -> list[Row]:
     """Start at the header or, if there is none, at the data."""
     gaps = [False, *(below[0] > above[0] + 1 for above, below in itertools.pairwise(rows))]
     is_double_spaced = len(rows) > 2 and all(gaps[1:])
-    start, data_began = 0, False
-    for index, (_, cells) in enumerate(rows[:_LONGEST_PREAMBLE]):
-        follows_gap, above = gaps[index] and not is_double_spaced, [x for _, x in rows[start:index]]
-        if (
-            above
-            and index + 1 < len(rows)
-            and _starts_afresh(cells, above, body, follows_gap, data_began)
-        ):
-            start, data_began = index, False
-        if body.is_data(cells) and Fit.STRANGER not in body.fits(cells):
-            if body.fits(cells).count(Fit.NOTHING) == cells.count("") or reach(cells) > 2:
-                break
-            data_began = True  # or it is a note such as "Age, 45", above a blank line
+    start = 0
+    for index, (_, cells) in enumerate(rows[: min(len(rows) - 1, _LONGEST_PREAMBLE)]):
+        follows_gap = gaps[index] and not is_double_spaced
+        above = [own for _, own in rows[start:index]]
+        if above and _starts_afresh(cells, above, body, follows_gap=follows_gap):
+            start = index
+        if body.is_data(cells) and not _could_be_a_note(cells, start == index, body):
+            break
     return rows[start:]
 
 
+def _could_be_a_note(cells: list[str], is_on_top: bool, body: Body) -> bool:
+    """A name and a number, such as "Age, 45", may open a block of notes."""
+    return is_on_top and reach(cells) == 2 and body.fits(cells)[0] == Fit.NOTHING
+
+
 def _starts_afresh(
-    cells: list[str], above: list[list[str]], body: Body, follows_gap: bool, data_began: bool
+    cells: list[str], above: list[list[str]], body: Body, *, follows_gap: bool
 ) -> bool:
     """Say whether a row shows all those above it to be titles and notes."""
     are_short = all(reach(own) < body.width and sum(map(bool, own)) <= 2 for own in above)
@@ -81,21 +81,23 @@ def _starts_afresh(
         is_title = body.width > 1 and all(len(own) == 1 for own in above)
         are_notes = all(Fit.WORD in body.fits(x) and any(map(is_number, x)) for x in above)
         return is_title or (follows_gap and (are_short or are_notes))
-    if reach(cells) < body.width - 1 or (
-        not follows_gap and _are_units(cells, body) and not are_short
-    ):
+    if reach(cells) < body.width - 1:
         return False
-    if follows_gap or (are_short and not data_began):
-        return body.has_numbers or are_short or body.width == 1 or Fit.STRANGER in body.fits(cells)
-    is_unlike_throughout = set(body.fits(cells)[: body.width]) <= {Fit.WORD, Fit.ODD_NUMBER}
-    is_under_prose = len(above) == 1 and _is_prose(above[0], cells, body)
-    return not data_began and (is_unlike_throughout or is_under_prose)
+    if are_short or (len(above) == 1 and _is_prose(above[0], cells, body)):
+        return True
+    fits = set(body.fits(cells)[: body.width])
+    if follows_gap:
+        is_titled = body.width == 1 and " " in above[0][0]
+        return body.has_numbers or is_titled or (fits == {Fit.STRANGER} and body.width > 1)
+    is_below_data = any(map(body.is_data, above))
+    return fits <= {Fit.WORD, Fit.ODD_NUMBER} and not (is_below_data or _are_units(cells, body))
 
 
 def _is_prose(cells: list[str], below: list[str], body: Body) -> bool:
-    """Recognise a title that happens to hold the separator, by the blanks in its first part."""
-    has_stranger = Fit.STRANGER in body.fits(below)
-    return has_stranger and " " in cells[0] and not any(" " in cell for cell in below)
+    """Recognise a title that happens to hold the separator, by its being a phrase."""
+    phrase = " ".join(cells)
+    is_phrase = len(phrase.split()) >= len(cells) + 2 and not re.search(r"[\[(]|\d$", phrase)
+    return is_phrase and Fit.STRANGER in body.fits(below) and " " not in "".join(below)
 
 
 def _names(cells: list[str], body: Body, line: int) -> list[str]:
@@ -137,11 +139,19 @@ def _unquoted(cell: str) -> str:
     return cell[1:-1] if len(cell) > 2 and cell[0] == cell[-1] == "'" else cell
 
 
-def summary_rows(labels: Texts, body: Body) -> int:
-    """Count the rows at the end that give totals or statistics, going by their first cells."""
+def summary_rows(columns: list[Texts], body: Body) -> int:
+    """Count the rows at the end that give a statistic's name, and then only numbers."""
     if not body.has_numbers or body.width == 1:
         return 0
-    last = list(itertools.takewhile(_STATISTIC.fullmatch, labels[::-1]))
-    others = labels[: len(labels) - len(last)]
-    is_category = not len(others) or any(map(_STATISTIC.fullmatch, others[-1000:]))
-    return 0 if is_category or len(set(others[-1000:])) < min(len(others), 1000) / 2 else len(last)
+    labels = columns[0]
+    worded = [
+        x for x, kind in zip(columns[1:], body.columns[1:], strict=False) if not kind.is_numeric
+    ]
+
+    def is_summary(row: int) -> bool:
+        return bool(_STATISTIC.fullmatch(labels[row])) and not any(x[row] for x in worded)
+
+    count = len(list(itertools.takewhile(is_summary, reversed(range(len(labels))))))
+    others = labels[: len(labels) - count][-1000:]
+    is_category = 2 * len(set(others)) <= len(others) or any(map(_STATISTIC.fullmatch, others))
+    return 0 if is_category else count

@@ -19,7 +19,7 @@ class Fit(enum.Enum):
     NUMBER = enum.auto()
     """A number among numbers of its size."""
     ODD_NUMBER = enum.auto()
-    """A number of another size, as a year above measurements is, or a slip such as 8l2."""
+    """A number of another kind, as a year above measurements is, or a slip such as 8l2."""
     WORD = enum.auto()
     """A word among numbers or times."""
     PATTERN = enum.auto()
@@ -39,6 +39,7 @@ class ColumnKind:
         sizes = [_digits(cell) for cell in known if is_number(cell)]
         self.is_numeric = 2 * len(sizes) > len(known)
         self._sizes = range(min(sizes, default=0) - 1, max(sizes, default=0) + 2)
+        self._has_fractions = all(re.search("[.,]", cell) for cell in known)
         self._patterns = {_pattern(cell) for cell in known} - set(known)
         self.repeats = bool(known) and all(self._occurrences[cell] > 1 for cell in known)
         self.has_pattern = len(self._patterns) == 1 and all(re.search(r"\d", x) for x in known)
@@ -51,7 +52,10 @@ class ColumnKind:
         if cell in self._missing:
             return Fit.NOTHING
         if self.is_numeric and is_number(cell):
-            return Fit.NUMBER if _digits(cell) in self._sizes else Fit.ODD_NUMBER
+            is_usual = _digits(cell) in self._sizes and not (
+                self._has_fractions and cell.isdecimal()
+            )
+            return Fit.NUMBER if is_usual else Fit.ODD_NUMBER
         if self.is_numeric:
             return Fit.ODD_NUMBER if _FAILED_NUMBER.fullmatch(cell) else Fit.WORD
         if _pattern(cell) in self._patterns:
@@ -67,7 +71,7 @@ class Body:
     """What the data looks like, going by the lower half of a table's first rows."""
 
     def __init__(self, rows: Sequence[list[str]], missing: Collection[str]) -> None:
-        lower = rows[len(rows) // 2 :]
+        lower = rows[max(len(rows) // 2, 2) :] or rows[-1:]
         [(self.cells, _)] = Counter(map(len, reversed(lower))).most_common(1)
         lower = [cells for cells in lower if len(cells) == self.cells]
         self.width = max(map(reach, lower))

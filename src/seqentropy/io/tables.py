@@ -115,7 +115,7 @@ def _table(rows: Iterator[Row], source: str, dialect: Dialect) -> Table:
     lines, columns = _columns(itertools.chain(sample, filled), layout, source)
     if not len(lines):
         raise InputError(f"{source}: there is a header but no data.")
-    if footer := summary_rows(columns[0], layout.body):
+    if footer := summary_rows(columns, layout.body):
         labels = listing(columns[0][-footer:])
         warn(f"{source}: the summary from line {lines[-footer]} on is left out: {labels}.")
         lines, columns = lines[:-footer], [column[:-footer] for column in columns]
