@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-import pybigtools
 import pytest
 
 from examples import shell
@@ -37,12 +36,14 @@ def test_a_track_has_a_step_for_each_window_with_a_value(run, save):
     ]
     lines = run("window", path, "-w", 4, "--step", 2, "--format", "bedgraph").out
     assert lines == "".join("\t".join(map(str, row)) + "\n" for row in expected)
+    pybigtools = pytest.importorskip("pybigtools")
     run("window", path, "-w", 4, "--step", 2, "-o", "a.bw")
     with pybigtools.open("a.bw") as track:
         assert [(name, *row) for name in ("s1", "s2") for row in track.records(name)] == expected
 
 
 def test_a_bigwig_with_no_value_still_opens(run):
+    pybigtools = pytest.importorskip("pybigtools")
     run("window", "-o", "a.bw", stdin=fasta("N" * 300))
     with pybigtools.open("a.bw") as track:
         assert track.chroms() == {"s1": 300}

@@ -1,5 +1,6 @@
 """Window entropy as a genome browser's track: bedGraph or bigWig."""
 
+import importlib.util
 import itertools
 import math
 import shutil
@@ -51,6 +52,8 @@ def write_bedgraph(blocks: Iterable[Windows], stream: BinaryIO, threads: int | N
 
 def write_bigwig(blocks: Iterable[Windows], chromosomes: Chromosomes, stream: BinaryIO) -> None:
     """Spool the values first, since the format begins with the sizes of all records."""
+    if not importlib.util.find_spec("pybigtools"):
+        raise InputError("bigWig needs 'pip install pybigtools'. Or write bedGraph instead.")
     sizes = chromosomes.sizes
     with Spool[Columns]() as spool, tempfile.TemporaryDirectory() as folder:
         for block in blocks:
