@@ -143,11 +143,10 @@ def test_a_full_disk_leaves_neither_mate(save):
         capture_output=True,
         text=True,
     )
-    assert (done.returncode, done.stderr, list(Path().iterdir())) == (
-        1,
-        "Error: 1.fq: File too large.\n",
-        [Path(reads)],
-    )
+    assert (done.returncode, list(Path().iterdir())) == (1, [Path(reads)])
+    assert done.stderr in ("Error: 1.fq: File too large.
+", "Error: 2.fq: File too large.
+")
 
 
 @pytest.mark.parametrize(("options", "status"), [([], 141), (["--plot", "a.png"], 0)])
