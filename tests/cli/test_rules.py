@@ -144,9 +144,7 @@ def test_a_full_disk_leaves_neither_mate(save):
         text=True,
     )
     assert (done.returncode, list(Path().iterdir())) == (1, [Path(reads)])
-    assert done.stderr in ("Error: 1.fq: File too large.
-", "Error: 2.fq: File too large.
-")
+    assert done.stderr in ("Error: 1.fq: File too large.\n", "Error: 2.fq: File too large.\n")
 
 
 @pytest.mark.parametrize(("options", "status"), [([], 141), (["--plot", "a.png"], 0)])
