@@ -175,6 +175,10 @@ def test_a_last_category_named_average_is_data(save):
 def test_options_settle_doubt(save):
     path = save("a", "1,250\n2,500\n")
     assert se.read_series(path, decimal=",").tolist() == [1.25, 2.5]
+    assert se.read_series(save("b", 'id,x\na,"1,250"\nb,"2,500"\n'), decimal=",").tolist() == [
+        1.25,
+        2.5,
+    ]
     assert se.read_series(path, delimiter=",", column=2).tolist() == [250, 500]
 
 

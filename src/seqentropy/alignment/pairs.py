@@ -96,9 +96,10 @@ def covariation(
         kept = kept[plain[kept, coding.size :].sum(axis=1) / rows <= max_gaps]
         _require_few(len(kept))
         counts = scan.count(coding, again=True)
+        weigh = scan.weigher(weights)
         pieces = [
-            (piece.codes(keep_end_gaps).take(kept, axis=1), weigh() if weigh else 1 + groups)
-            for (piece, groups), weigh in scan.weighed(weights, again=False)
+            (own.piece.codes(keep_end_gaps).take(kept, axis=1), weigh(own))
+            for own in scan.rows(again=False)
         ]
     codes, whole_weights = map(np.concatenate, zip(*pieces, strict=True))
     mi = _mutual_information(codes, whole_weights, counts.weighted[0, kept], threads) / unit

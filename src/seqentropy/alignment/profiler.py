@@ -7,10 +7,11 @@ import numpy as np
 
 from seqentropy.alignment.counts import Coding, Counts, by_site, consensus_of
 from seqentropy.alignment.divergence import MAX_SMOOTH, among_groups, capra_singh
+from seqentropy.alignment.finder import ReferenceFinder
 from seqentropy.alignment.genes import Annotation
 from seqentropy.alignment.groups import Groups, GroupsLike
 from seqentropy.alignment.profile import Profile
-from seqentropy.alignment.reference import Range, ReferenceFinder
+from seqentropy.alignment.reference import Range
 from seqentropy.alignment.rows import Alignment, AlignmentLike, require_stackable
 from seqentropy.alignment.scan import Reading, numbering_from, scanning
 from seqentropy.alignment.weights import capra_coding

@@ -2,22 +2,19 @@
 
 import math
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from seqentropy.alignment.rows import Alignment
 from seqentropy.alphabet import GAPS, Alphabet, bytes_of
 from seqentropy.arrays import Bytes, Floats, Ints, Texts, repeated, texts
-from seqentropy.errors import InputError, OptionError, listing, located, warn
-from seqentropy.sequence.batch import ids_of
+from seqentropy.errors import InputError, OptionError, located, warn
 
 Range = str | tuple[int, int]
 """First and last position, as "20-80" or (20, 80)."""
 
 _SPAN = re.compile(r"(.+)/(\d{1,15})-(\d{1,15})")
-_MOST_CANDIDATES = 9
 
 
 def name_of(row_id: str) -> str:
@@ -123,87 +120,8 @@ def parse_range(wanted: Range) -> tuple[int, int]:
     return low, high
 
 
-@dataclass
-class ReferenceFinder:
-    """Watches rows go by for one that a name stands for.
-
-    The best claim wins: the id or header, then the id without its ``/start-end``, then a prefix.
-    """
-
-    names: tuple[str, ...]
-    optional: bool = False
-    """The names are an annotation's: none need occur, and a prefix is not enough."""
-    _claim: int = 3
-    _rows: list[Alignment] = field(default_factory=list)
-    _sample: list[str] = field(default_factory=list)
-    _source: str = ""
-
-    def watch(self, piece: Alignment) -> None:
-        self._sample += piece.take(slice(_MOST_CANDIDATES - len(self._sample))).ids.tolist()
-        self._source = self._source or piece.source
-        stems = tuple(map(unversioned, self.names)) if self.optional else self.names
-        for row in [i for i, title in enumerate(piece.titles) if title.startswith(stems)]:
-            self._consider(self._claim_of(piece.titles[row]), lambda row=row: piece.take([row]))
-
-    def include(self, other: "ReferenceFinder") -> None:
-        """Add what another finder saw in later rows."""
-        self._sample = (self._sample + other._sample)[:_MOST_CANDIDATES]
-        self._source = self._source or other._source
-        for row in other._rows:
-            self._consider(other._claim, lambda row=row: row)
-
-    @property
-    def is_certain(self) -> bool:
-        """No later row can have a better claim."""
-        return self._claim == 0
-
-    def numbering(self, width: int) -> Numbering:
-        if (row := self._row()) is None:
-            return Numbering(width)
-        by_whole_header = any(" " in name for name in self.names)
-        return Numbering.by(row, row.titles[0] if by_whole_header else row.ids[0])
-
-    def _row(self) -> Alignment | None:
-        if len(self._rows) > 1:
-            rivals = listing(row.titles[0][:60] for row in self._rows[: _MOST_CANDIDATES - 1])
-            problem = (
-                f"the reference {listing(self.names)} could be any of several rows: {rivals}. "
-                "Give --reference an id, or a whole header, that no other row has."
-            )
-            raise InputError(located(self._source, problem))
-        if not (self._rows or self.optional):
-            problem = (
-                f"no row is named {listing(self.names)}, as --reference asks. "
-                f"The first rows are {listing(self._sample, _MOST_CANDIDATES)}."
-            )
-            raise InputError(located(self._source, problem))
-        return self._rows[0] if self._rows else None
-
-    def _claim_of(self, title: str) -> int:
-        [row_id] = ids_of([title])
-        if row_id in self.names or title in self.names:
-            return 0
-        if name_of(row_id) in self.names:
-            return 1
-        versions_differ = unversioned(name_of(row_id)) in map(unversioned, self.names)
-        return 2 if versions_differ or not self.optional else 4
-
-    def _consider(self, claim: int, fetch: Callable[..., Alignment]) -> None:
-        if claim < self._claim:
-            self._claim, self._rows = claim, []
-        if claim == self._claim and len(self._rows) < _MOST_CANDIDATES:
-            row = fetch()
-            # Aligners that work in batches repeat the reference in each.
-            if not any(_same(row, other) for other in self._rows):
-                self._rows.append(row)
-
-
 def unversioned(accession: str) -> str:
     return re.sub(r"(?<=\d)\.\d+$", "", accession)
-
-
-def _same(row: Alignment, other: Alignment) -> bool:
-    return bool(row.ids[0] == other.ids[0]) and np.array_equal(row.letters, other.letters)
 
 
 def _bytes(text: str) -> Bytes:

@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from seqentropy.alignment.counts import Coding, ColumnCounter, Counts
+from seqentropy.alignment.finder import ReferenceFinder
 from seqentropy.alignment.groups import Groups, GroupsLike
-from seqentropy.alignment.reference import Numbering, Range, ReferenceFinder, parse_range
+from seqentropy.alignment.reference import Numbering, Range, parse_range
 from seqentropy.alignment.rows import Alignment, AlignmentLike, as_pieces
 from seqentropy.alignment.weights import (
     MAX_IDENTITY_ROWS,
@@ -54,6 +54,8 @@ class Rows(NamedTuple):
 
     piece: Alignment
     groups: Ints
+    above: int
+    """How many such rows came before."""
 
 
 @contextmanager
@@ -92,16 +94,17 @@ class Scan:
     ) -> None:
         self.first = next(pieces)
         self.reading, self.finder, self.groups, self._spool = reading, finder, groups, spool
+        self._admitted = 0
         self._unread = map(self._admit, itertools.chain([self.first], pieces))
 
     def _admit(self, piece: Alignment) -> Rows:
         if self.finder:
             self.finder.watch(piece)
-        if self.groups is None:
-            return Rows(piece, np.zeros(len(piece), np.int64))
-        groups = self.groups.of(piece)
+        groups = self.groups.of(piece) if self.groups else np.zeros(len(piece), np.int64)
         known = groups >= 0
-        return Rows(piece, groups) if known.all() else Rows(piece.take(known), groups[known])
+        rows = Rows(piece if known.all() else piece.take(known), groups[known], self._admitted)
+        self._admitted += len(rows.piece)
+        return rows
 
     def rows(self, *, again: bool) -> Iterator[Rows]:
         """Make a pass from the first row. Say whether another will follow."""
@@ -132,17 +135,18 @@ class Scan:
         plain = ColumnCounter(coding, *shape)
         weighted = plain if weights == "none" else ColumnCounter(coding, *shape)
 
-        def add(task: tuple[Rows, Callable[[], Ints] | None]) -> Floats:
-            (piece, groups), weigh = task
-            letters = recode(piece.letters)
-            plain.add(letters, groups)
-            if weigh is None:
-                return np.zeros(2)
-            weighted.add(letters, groups, whole := weigh())
-            return np.array([whole.sum(dtype=float), np.square(whole, dtype=float).sum()])
+        weigh = self.weigher(weights)
 
-        tasks = self.weighed(weights, again=again)
-        total, squares = sum(thread_map(add, tasks, self.reading.threads), np.zeros(2))
+        def add(rows: Rows) -> Floats:
+            """Count some rows, and return the sums of their weights and of those squared."""
+            letters, own = recode(rows.piece.letters), weigh(rows)
+            plain.add(letters, rows.groups)
+            if weighted is not plain:
+                weighted.add(letters, rows.groups, own)
+            return np.array([own.sum(dtype=float), np.square(own, dtype=float).sum()])
+
+        sums = thread_map(add, self.rows(again=again), self.reading.threads)
+        total, squares = sum(sums, np.zeros(2))
         counts = plain.counts()
         if weights == "none":
             return Counts(counts, counts)
@@ -151,24 +155,15 @@ class Scan:
         effective = self._identity_weights.sum() if weights == "identity" else kish
         return Counts(counts, weighted.counts(), float(effective))
 
-    def weighed(
-        self, weights: str, *, again: bool
-    ) -> Iterator[tuple[Rows, Callable[[], Ints] | None]]:
-        """Make a pass, giving with each piece a function that returns its rows' weights."""
-        if weights == "none":
-            return ((rows, None) for rows in self.rows(again=again))
+    def weigher(self, weights: str) -> Callable[[Rows], Ints]:
+        """Make any pass that the weights need, and return what gives rows their whole weights."""
         if weights == "henikoff":
             henikoff = self._henikoff
-
-            def weigh(letters: Bytes) -> Ints:
-                return whole_weights(henikoff.weights(letters), 1)
-
-            return ((x, functools.partial(weigh, x.piece.letters)) for x in self.rows(again=again))
-        whole = deque(whole_weights(self._identity_weights, self._identity_weights.sum() or 1))
-        return (
-            (rows, np.array([whole.popleft() for _ in rows.groups]).copy)
-            for rows in self.rows(again=again)
-        )
+            return lambda rows: whole_weights(henikoff.weights(rows.piece.letters), 1)
+        if weights == "identity":
+            every = whole_weights(self._identity_weights, self._identity_weights.sum() or 1)
+            return lambda rows: every[rows.above :][: len(rows.piece)]
+        return lambda rows: np.ones(len(rows.piece), np.int64)
 
     @functools.cached_property
     def _henikoff(self) -> Henikoff:
@@ -178,7 +173,7 @@ class Scan:
     @functools.cached_property
     def _identity_weights(self) -> Floats:
         letters, total = [], 0
-        for piece, _ in self.rows(again=True):
+        for piece, _, _ in self.rows(again=True):
             letters.append(piece.letters)
             if (total := total + len(piece)) > MAX_IDENTITY_ROWS:
                 raise InputError(

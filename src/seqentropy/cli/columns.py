@@ -70,30 +70,27 @@ def command(
         groups=groups_of(given["groups"], given["target"], given["dialect"]),
         genes=read_genes(given["genes"]) if given["genes"] else None,
     )
-    censuses = (_stacked if given["stack"] else _separate)(
-        profiler, files, given["input_format"], given["scheduler"]
-    )
-    profiles, kept, count = map(profiler.profile, censuses), list[Profile](), 0
+    count_files = _stacked if given["stack"] else _separate
+    censuses = count_files(profiler, files, given["input_format"], given["scheduler"])
+    kept: list[Profile] = []
+    count = 0
 
-    def noted(profile: Profile) -> Profile:
+    def profiles() -> Iterator[Profile]:
         nonlocal count
-        count += 1
-        if len(kept) < _MOST_DRAWN:
-            kept.append(profile.without_insertions() if given["hide_insertions"] else profile)
-        return profile
+        for profile in map(profiler.profile, censuses):
+            count += 1
+            if len(kept) < _MOST_DRAWN:
+                kept.append(profile.without_insertions() if given["hide_insertions"] else profile)
+            yield profile
 
-    if (
-        format_for(output, given["output_format"], {".jva": "jalview", ".annot": "jalview"})
-        == "jalview"
-    ):
-        first, *others = map(noted, itertools.islice(profiles, 2))
+    output_format = format_for(output, given["output_format"], {".jva": "jalview"})
+    if output_format == "jalview":
+        first, *others = itertools.islice(profiles(), 2)
         if others:
             raise InputError("A Jalview file annotates one alignment, but there are several.")
         run.text(jalview_annotations(first), output)
     else:
-        run.table(
-            (noted(profile).to_dict() for profile in profiles), output, given["output_format"]
-        )
+        run.table(map(Profile.to_dict, profiles()), output, output_format)
     if plot:
         figure = figures.conservation(kept, score=given["score"], scheme=given["scheme"])
         if count > len(kept):

@@ -65,7 +65,7 @@ def from_alignment(alignment: Any, attributes: Sequence[Attribute], sites: Sites
             for x, b in zip(attributes, before, strict=True)
         ]
         pieces = [
-            (x.ids, x.codes(sites.keep_end_gaps)[:, columns]) for x, _ in scan.rows(again=False)
+            (x.ids, x.codes(sites.keep_end_gaps)[:, columns]) for x, _, _ in scan.rows(again=False)
         ]
         scan.numbering()
     ids, codes = map(np.concatenate, zip(*pieces, strict=True))

@@ -56,7 +56,7 @@ def _rows_at(scan: Scan, numbering: Numbering, columns: Ints) -> Dataset:
     assert scan.groups is not None
     alphabet, keep_end_gaps = scan.first.alphabet, scan.reading.keep_end_gaps
     pieces, groups = [], []
-    for piece, own in scan.rows(again=False):
+    for piece, own, _ in scan.rows(again=False):
         pieces.append(piece.codes(keep_end_gaps).take(columns, axis=1).T.astype(np.int8, order="C"))
         groups.append(own)
     codes, labels = np.concatenate(pieces, axis=1), np.concatenate(groups)

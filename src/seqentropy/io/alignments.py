@@ -69,7 +69,9 @@ def stream_alignments(
     with open_text(path) as text:
         kind = format_of(text, input_format, ALIGNMENT_FORMATS, "an alignment")
         implied = presumed(text, kind)
-        if kind in ("a2m", "a3m") or (input_format, kind, suffix_of(path)) in _BY_SUFFIX:
+        if input_format == "auto" and kind == "fasta" and suffix_of(path) in (".a2m", ".a3m"):
+            kind = "a3m"
+        if kind in ("a2m", "a3m"):
             yield _match_columns(text, name, chosen, implied)
         elif kind in BLOCK_FORMATS:
             for number, rows in enumerate(alignments_in(text, kind), 1):
@@ -77,9 +79,6 @@ def stream_alignments(
                 yield pieces_of(batches_of(rows.entries, text.source, chosen, implied), own)
         else:
             yield pieces_of(batches_of(entries_in(text, kind), text.source, chosen, implied), name)
-
-
-_BY_SUFFIX = [("auto", "fasta", ".a2m"), ("auto", "fasta", ".a3m")]
 
 
 def _match_columns(

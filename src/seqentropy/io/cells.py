@@ -1,14 +1,12 @@
-"""From delimited text or a workbook to numbered rows of cells."""
+"""From delimited text to numbered rows of cells."""
 
 import csv
-import io
 import itertools
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from seqentropy.errors import InputError, OptionError, listing
-from seqentropy.io.entries import parsing
+from seqentropy.errors import InputError, OptionError
 from seqentropy.io.streams import Text
 from seqentropy.numerals import is_number
 from seqentropy.table import MISSING_MARKS
@@ -20,7 +18,6 @@ SAMPLE_ROWS = 200
 _NAMED_DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _NO_DELIMITER = "\x1f"
 _END = "\x1e"
-_MOST_ROWS_OF_NOTES = 5
 
 
 class Dialect(NamedTuple):
@@ -67,17 +64,18 @@ def _delimiter_of(sample: list[str], source: str, decimal: str | None) -> str:
     marks = [mark for mark in "\t;, " if 2 * sum(mark in line for line in body) > len(body)]
     if marks and all(is_number(line) or line in MISSING_MARKS for line in body):
         return _one_number_or_two(filled, marks[0], source, decimal)
-    marks = [mark for mark in marks if mark != decimal]
     if marks == [" "] and " " not in bare[0] and not any(map(is_number, body[-1].split())):
         return _NO_DELIMITER  # one name above values such as "dark red"
-    if "," not in marks or marks == [","]:
-        return marks[0] if marks else _NO_DELIMITER
     if (
         marks == [",", " "]
-        and all("," in line for line in bare)
-        and not is_number(body[-1].split()[-1])
+        and all("," in line for line in bare[len(bare) // 2 - 1 :])
+        and not any(map(is_number, body[-1].split()))
     ):
-        return ","
+        return ","  # the blanks are inside cells, as in a date with its time
+    # Only a comma can be a rival, since it may be the decimal mark.
+    marks = [mark for mark in marks if mark != decimal] or marks
+    if "," not in marks or marks == [","]:
+        return marks[0] if marks else _NO_DELIMITER
     from clevercsv.detect import Detector
 
     found = Detector().detect("\n".join(lines), delimiters=marks)
@@ -104,30 +102,3 @@ def _one_number_or_two(lines: list[str], mark: str, source: str, decimal: str | 
         f"{source}: with no header, {numbers[0]!r} could be one number or two columns. "
         "Use --decimal , for one number, or --delimiter , for two columns."
     )
-
-
-def workbook_rows(content: bytes, source: str, sheet: str | None) -> Iterator[Row]:
-    from python_calamine import CalamineWorkbook
-
-    with parsing(source, "a workbook"):
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            for name in book.sheet_names
-        }
-    filled = {name: rows for name, rows in sheets.items() if rows}
-    if sheet is None:
-        tables = [name for name, rows in filled.items() if len(rows) > _MOST_ROWS_OF_NOTES]
-        chosen = (
-            tables or [name for name, rows in filled.items() if len(rows[0]) > 1] or list(filled)
-        )
-    else:
-        chosen = [name for name in sheets if name.casefold() == sheet.casefold()]
-    if filled and len(chosen) != 1:
-        raise InputError(f"{source}: choose one of the sheets {listing(filled)} with --sheet.")
-    rows = sheets[chosen[0]] if chosen else []
-    return ((number, list(map(_as_text, row))) for number, row in enumerate(rows, 1))
-
-
-def _as_text(cell: object) -> str:
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)

@@ -47,11 +47,11 @@ def write_records(batch: Batch, width: int, stream: BinaryIO) -> None:
         stream.writelines(_stretches(batch, last, width))
 
 
-def _stretches(batch: Batch, record: int, width: int) -> Iterator[bytes | bytearray]:
+def _stretches(batch: Batch, record: int, width: int) -> Iterator[memoryview | bytearray]:
     letters, step = batch.letters_of(record), (BATCH_BYTES // width + 1) * width
     if width >= len(letters):
-        yield from (letters.data, b"\n")  # type: ignore[misc]
-    else:
-        yield from (
-            wrapped(letters[i : i + step].tobytes(), width) for i in range(0, len(letters), step)
-        )
+        yield letters.data
+        yield bytearray(b"\n")
+        return
+    for start in range(0, len(letters), step):
+        yield wrapped(letters[start : start + step].tobytes(), width)

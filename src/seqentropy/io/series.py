@@ -16,10 +16,10 @@ from seqentropy.io.streams import StrPath, as_text, open_bytes, source_name, unc
 from seqentropy.io.tables import (
     TABLE_HEAD_BYTES,
     dialect_of,
-    is_workbook,
     text_table,
     workbook_table,
 )
+from seqentropy.io.workbooks import is_workbook
 from seqentropy.series.samples import Series, as_values, mapped
 from seqentropy.table import Cells, Table
 
@@ -64,9 +64,10 @@ def series_in(
         if content.peek().startswith(b"\x93NUMPY"):
             yield from _from_array(content.read(), columns, source, stem)
         elif is_workbook(content):
-            yield from _from_table(workbook_table(content, source, dialect), columns, stem)
+            yield from list(_from_table(workbook_table(content, source, dialect), columns, stem))
         elif _is_table((text := as_text(content, source)).head, input_format):
-            yield from _from_table(text_table(text, dialect), columns, stem)
+            # The list lets go of the table's text before the measuring begins.
+            yield from list(_from_table(text_table(text, dialect), columns, stem))
         else:
             for batch in batches_in(text, alphabet, input_format):
                 if not len(batch):

@@ -11,16 +11,16 @@ import numpy as np
 
 from seqentropy.arrays import Ints, Texts, texts
 from seqentropy.errors import InputError, blaming, listing, plural, require_choice, warn
-from seqentropy.io.cells import SAMPLE_ROWS, Dialect, Row, delimited_rows, workbook_rows
+from seqentropy.io.cells import SAMPLE_ROWS, Dialect, Row, delimited_rows
 from seqentropy.io.formats import RECORD_FORMATS, sniff
 from seqentropy.io.headers import Layout, find_layout, summary_rows
 from seqentropy.io.likeness import reach
 from seqentropy.io.streams import StrPath, Text, as_text, open_bytes, source_name
+from seqentropy.io.workbooks import is_workbook, workbook_rows
 from seqentropy.numerals import DECIMAL_MARKS, has_decimal_comma
 from seqentropy.table import MISSING_MARKS, Cells, Column, Table
 
 TABLE_HEAD_BYTES = 1 << 22
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CELLS_AT_ONCE = 1 << 16
 
 
@@ -66,10 +66,6 @@ def dialect_of(
         None if na is None else tuple(map(str.strip, na.split(",") if isinstance(na, str) else na))
     )
     return Dialect(delimiter, decimal, marks, sheet)
-
-
-def is_workbook(content: io.BufferedReader) -> bool:
-    return content.peek().startswith(_WORKBOOKS)
 
 
 def workbook_table(content: io.BufferedReader, source: str, dialect: Dialect) -> Table:
