@@ -14,6 +14,8 @@ held_warnings: ContextVar[list[str] | None] = ContextVar("held_warnings", defaul
 class InputError(ValueError):
     """The input cannot be measured. The message says where, what was found and what to do."""
 
+    names_its_file = False
+
 
 class OptionError(InputError):
     """A setting is wrong whatever the data."""
@@ -47,12 +49,13 @@ def blaming(source: str) -> Iterator[None]:
     """Name `source` in any complaint about data from code that does not know of files."""
     try:
         yield
-    except OptionError:
-        raise
     except InputError as error:
-        if str(error).startswith(source):
-            raise
-        raise InputError(located(source, error)) from None
+        if not (
+            isinstance(error, OptionError) or error.names_its_file or str(error).startswith(source)
+        ):
+            error.args = (located(source, error),)
+        error.names_its_file |= bool(source)
+        raise
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:

@@ -87,9 +87,9 @@ def _plain(cells: Texts) -> Floats | None:
 
 
 def written(number: float) -> str:
-    """Write a number in full, without the noise of binary fractions.
+    """Write a number with as few digits as give it back exactly.
 
-    >>> written(0.1 + 0.2), written(7.0)
-    ('0.3', '7')
+    >>> written(0.25), written(7.0), written(1700000000000009.0)
+    ('0.25', '7', '1700000000000009')
     """
-    return f"{number + 0.0:.15g}"
+    return repr(float(number) + 0.0).removesuffix(".0")

@@ -117,6 +117,15 @@ def test_a_mapping_gives_ids_and_is_not_measured_by_its_keys():
     )
 
 
+def test_an_estimator_cannot_push_conservation_below_zero():
+    assert se.column_entropy(list("ACGT"), estimator="miller-madow").conservation[0] == 0
+
+
+def test_a_reference_in_every_piece_is_reported(save):
+    with pytest.warns(se.InputWarning, match="more than once"):
+        se.column_entropy(se.read_alignment(save("a.fa", ">r\nA\n>b\nC\n>r\nA\n")), reference="r")
+
+
 def test_a_range_keeps_the_insertions_inside_it():
     assert se.column_entropy(["-AC-GT", "AACAGT"], reference="1", range="2-3").column.tolist() == [
         3,

@@ -117,6 +117,13 @@ def test_mates_may_come_and_go_through_pipes_that_are_served_in_step(save):
     assert shell(script, Path()).split() == ["120000"]
 
 
+def test_mates_must_be_of_one_format(run, save):
+    assert (
+        "FASTQ"
+        in run("filter", save("1", fastq({"s1": VARIED})), save("2", fasta(VARIED)), status=1).err
+    )
+
+
 def test_a_missing_mate_leaves_no_output(run, save):
     files = save("1.fq", fastq({"a": VARIED, "b": VARIED})), save("2.fq", fastq({"a": VARIED}))
     assert "'b' has no mate" in run("filter", *files, "-o", "x", "-O", "y", status=1).err
@@ -129,7 +136,7 @@ def test_stacked_files_are_one_alignment_and_others_are_not(run, save):
     stacked = run("columns", *files, "--stack", "--reference", "r")
     assert (stacked.numbers("entropy"), stacked.column("residue")) == ([0, 1], ["A", "G"])
     assert (
-        "c.fa: 's1' has 3 columns"
+        "Error: c.fa: 's1' has 3 columns"
         in run("columns", *files, save("c.fa", fasta("ACG")), "--stack", status=1).err
     )
 

@@ -14,6 +14,7 @@ import click
 import numpy as np
 import pytest
 
+from examples import shell
 from seqentropy.cli.main import cli
 from support import DATA, fasta, fastq, random_text
 
@@ -179,6 +180,24 @@ def test_an_interrupted_run_leaves_no_file(stop, save):
         )
 
 
+def test_an_interrupt_is_heeded_while_the_reader_is_stalled(save):
+    reads = save("r.fq", fastq({"r": random_text("ACGT", 100)}) * 100_000)
+    with subprocess.Popen([*PROGRAM, "filter", reads], stdout=subprocess.PIPE) as process:
+        process.stdout.read(1)
+        process.terminate()
+        assert process.wait() == 128 + signal.SIGTERM
+
+
+@pytest.mark.parametrize(
+    ("ending", "status"),
+    [("-o a.tsv 2>&-", "0"), ("-o a.tsv 2>/dev/full", "0"), (">&-", "1"), ("- <&-", "1")],
+)
+def test_a_closed_stream_is_no_crash(ending, status, save):
+    printed = shell(f"seqentropy seq {save('a.fa', 'ACGT')} {ending}; echo $?", Path())
+    assert status in printed.split()
+    assert "Traceback" not in printed
+
+
 def test_commands_and_options_complete_in_a_shell():
     words = {
         "_SEQENTROPY_COMPLETE": "bash_complete",
@@ -189,3 +208,11 @@ def test_commands_and_options_complete_in_a_shell():
         subprocess.run(PROGRAM, env=os.environ | words, capture_output=True, text=True).stdout
         == "plain,--weights\n"
     )
+
+
+@pytest.mark.parametrize(
+    "command", ["seq", "window", "mask", "filter", "columns", "codons", "covary", "mse"]
+)
+def test_text_that_breaks_off_inside_a_character_is_refused(command, run, save):
+    save("cut.fa", fasta(*["ACGTTG" * 50] * 400).encode("utf-16")[:-1])
+    assert "cut.fa: its text is truncated" in run(command, "cut.fa", status=1).err

@@ -64,6 +64,18 @@ def test_a_value_of_training_is_never_a_mark_of_missing(save):
     ]
 
 
+def test_huge_numbers_are_cut_and_printed_exactly():
+    low = 1700000000000009.0
+    tree = se.DecisionTree.fit({"t": [low, low, *[np.nextafter(low, np.inf)] * 2]}, list("aabb"))
+    assert str(tree).startswith("t <= 1700000000000009: a")
+
+
+def test_a_tree_finds_its_reference_among_domains_of_one_protein(save):
+    rows = se.read_alignment(save("a.fa", ">P/1-2\nAC\n>P/11-12\nAC\n>Q/1-2\nGC\n>R/1-2\nGC\n"))
+    tree = se.DecisionTree.fit(rows, list("xxyy"), reference="P/1-2")
+    assert tree.predict(rows).predicted.tolist() == list("xxyy")
+
+
 def test_tiny_numbers_can_be_split():
     assert str(se.DecisionTree.fit({"p": [1e-12, 2e-12, 8e-12, 9e-12]}, list("aabb"))).startswith(
         "p <= 2e-12: a"

@@ -71,6 +71,7 @@ DAMAGED = {
     "prose": ("My protein\nMKVLAAGIV\n", "follows a '>'"),
     "a late comment": (CLEAN + "# the end\n", "Comments may come only before"),
     "compressed twice": (gzip.compress(gzip.compress(CLEAN.encode())), "still compressed"),
+    "utf-16 cut short": (CLEAN.encode("utf-16")[:-1], "truncated"),
     "rtf": ("{\\rtf1 >one\\\nACGT}", "RTF"),
     "word": (b"PK\x03\x04" + bytes(40), "Word"),
     "binary": (bytes(range(256)), "binary"),

@@ -33,7 +33,7 @@ def count_departures(
                 differences = 0
                 for j in range(CHUNK // 8):
                     differences |= eight_bytes(text + i + 8 * j) ^ eight_bytes(&model[i + 8 * j])
-                if differences:
+                if differences:  # what is skipped here, ColumnCounter.counts gives to the model's letter
                     for j in range(CHUNK):
                         coded[j] = code[text[i + j]]
                     add_row(table + i * states, states, coded, CHUNK, weight)

@@ -7,7 +7,7 @@ import numpy as np
 
 from seqentropy.alignment.reference import Numbering, name_of, unversioned
 from seqentropy.alignment.rows import Alignment
-from seqentropy.errors import InputError, listing, located
+from seqentropy.errors import InputError, listing, located, warn
 from seqentropy.sequence.batch import ids_of
 
 _MOST_LISTED = 8
@@ -32,6 +32,7 @@ class ReferenceFinder:
     _rows: list[Alignment] = field(default_factory=list)
     _first_ids: list[str] = field(default_factory=list)
     _source: str = ""
+    _is_repeated: bool = False
 
     def watch(self, piece: Alignment) -> None:
         self._note(piece.take(slice(_MOST_LISTED)).ids.tolist(), piece.source)
@@ -58,6 +59,12 @@ class ReferenceFinder:
                 "Give --reference an id, or a whole header, that no other row has."
             )
         elif self._rows:
+            if self._is_repeated:
+                warn(
+                    located(
+                        self._source, "the reference occurs more than once, and each copy counts."
+                    )
+                )
             [row], by_whole_header = self._rows, any(" " in name for name in self.names)
             return Numbering.by(row, row.titles[0] if by_whole_header else row.ids[0])
         elif self.optional:
@@ -85,11 +92,13 @@ class ReferenceFinder:
 
     def _consider(self, claim: _Claim, piece: Alignment, index: int) -> None:
         if claim > self._claim:
-            self._claim, self._rows = claim, []
+            self._claim, self._rows, self._is_repeated = claim, [], False
         if claim == self._claim != _Claim.NONE and len(self._rows) < _MOST_LISTED:
             row = piece.take([index])
             # Aligners that work in batches repeat the reference in each.
-            if not any(_same(row, other) for other in self._rows):
+            if any(_same(row, other) for other in self._rows):
+                self._is_repeated = True
+            else:
                 self._rows.append(row)
 
 

@@ -53,7 +53,7 @@ class Frames:
 
     def triplets_of(self, letters: Bytes) -> Bytes:
         """Give rows a column for each codon, coded as `TRIPLETS`."""
-        return read_triplets(letters, DNA.codes, self.columns, self.flips)
+        return read_triplets(np.ascontiguousarray(letters), DNA.codes, self.columns, self.flips)
 
     def translated(self, triplets: Ints, genetic_code: int | None) -> Ints:
         """Turn counts by group, codon and triplet into counts of `AMINO_ACIDS`."""

@@ -158,7 +158,8 @@ class Profiler:
         counted = plain[:, : alphabet.size].sum(axis=1)
         gaps, missing = plain[:, alphabet.gap], plain[:, alphabet.missing]
         entropy, information = self._entropy(residues)
-        conservation = information / self._most(alphabet.size) * ratio(counted, counted + gaps)
+        order = np.maximum(information, 0) / self._most(alphabet.size)  # an estimator may overshoot
+        conservation = order * ratio(counted, counted + gaps)
         if self.gaps == "symbol":
             with_gaps = weighted[:, : alphabet.gap + 1] * (counted[:, None] > 0)
             entropy, information = self._entropy(with_gaps)

@@ -39,7 +39,7 @@ class Numbering:
         written = letters if row.unaligned is None else _bytes(row.unaligned[0].replace(".", ""))
         is_letter = ~np.isin(written, bytes_of(GAPS))
         length = int(is_letter.sum())
-        if not length:
+        if np.isin(letters, bytes_of(GAPS)).all():
             raise InputError(located(row.source, f"the reference '{row_id}' holds only gaps."))
         spanned = _SPAN.fullmatch(row_id)
         first, last = (int(spanned[2]), int(spanned[3])) if spanned else (1, length)

@@ -11,7 +11,7 @@ import numpy as np
 
 from seqentropy.alphabet import Alphabet, alphabet_named, is_rna
 from seqentropy.arrays import Bytes, Texts, texts
-from seqentropy.errors import InputError, located
+from seqentropy.errors import InputError, blaming, located
 from seqentropy.sequence.batch import BATCH_BYTES, Batch, ids_of
 from seqentropy.sequence.records import RecordStream, as_batches, is_sequence, several
 
@@ -101,7 +101,8 @@ def stacked(pieces: Iterable[Alignment]) -> Iterator[Alignment]:
     first = None
     for piece in pieces:
         first = piece.take(slice(1)) if first is None else first
-        require_stackable(first, piece)
+        with blaming(piece.source):
+            require_stackable(first, piece)
         yield piece
 
 

@@ -100,7 +100,8 @@ class Scan:
     def _admit(self, piece: Alignment) -> Rows:
         if self.finder:
             self.finder.watch(piece)
-        groups = self.groups.of(piece) if self.groups else np.zeros(len(piece), np.int64)
+        with blaming(piece.source):
+            groups = self.groups.of(piece) if self.groups else np.zeros(len(piece), np.int64)
         known = groups >= 0
         rows = Rows(piece if known.all() else piece.take(known), groups[known], self._admitted)
         self._admitted += len(rows.piece)

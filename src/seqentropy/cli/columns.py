@@ -62,6 +62,7 @@ def command(
     Only residues are counted: N, X and gaps neither vary nor conserve. Conservation runs from 0
     to 1, falls with the share of gaps, and has no value where over half the rows are missing.
     """
+    options.require_reference_for(given["hide_insertions"], given["reference"] or given["genes"])
     profiler = Profiler(
         Reading(**{field.name: given[field.name] for field in dataclasses.fields(Reading)}),
         **{name: given[name] for name in ("gaps", "estimator", "smooth", "base")},

@@ -82,6 +82,7 @@ def command(
             for writer in writers.values():
                 writer.flush()
 
+    # The blocks close first, so that every stream is flushing before any is waited for.
     with contextlib.ExitStack() as stack:
         paths = filter(None, [sorter.output, sorter.output_mates, sorter.rejected])
         blocks = score_blocks({x: stack.enter_context(WriteBehind(run.outputs[x])) for x in paths})

@@ -18,6 +18,6 @@ def background_of(typed: str | None, k: int, alphabet: str) -> Background | None
         return None
     if typed.lower() in NAMED_BACKGROUNDS:
         return as_background(typed.lower(), k)
-    if typed != "-" and not Path(typed).exists():
+    if typed != "-" and (Path(typed).is_dir() or not Path(typed).exists()):
         raise OptionError(f"--background must be uniform, blosum62 or a file, not '{typed}'.")
     return as_background(read_sequences(typed, alphabet=alphabet), k)

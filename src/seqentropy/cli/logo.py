@@ -9,8 +9,8 @@ from seqentropy.cli.run import OutputFile, Run, Summary, subcommand
 from seqentropy.cli.summaries import rows_read
 from seqentropy.errors import blaming
 from seqentropy.io.alignments import stream_alignment
-from seqentropy.io.streams import source_name
 from seqentropy.measures.units import unit_name
+from seqentropy.parallel import peeked
 
 
 @subcommand("globins.sto --reference HBB_HUMAN --range 57-106 -o logo.pdf")
@@ -46,9 +46,16 @@ def command(
 
     A stack is as high as its column's information, and as wide as its share of residues.
     """
-    profile = column_entropy(stream_alignment(file, settings["alphabet"], input_format), **settings)
+    from seqentropy.plot.letters import require_drawable
+
+    options.require_reference_for(hide_insertions, settings["reference"])
+    first, pieces = peeked(stream_alignment(file, settings["alphabet"], input_format))
+    if not (settings["range"] or hide_insertions):
+        with blaming(first.source):
+            require_drawable(first.width)
+    profile = column_entropy(pieces, **settings)
     shown = profile.without_insertions() if hide_insertions else profile
-    with blaming(source_name(file)):
+    with blaming(first.source):
         run.figure(figures.logo(shown, correction=not no_correction, scheme=scheme), output)
     return rows_read(
         profile, profile.alphabet.molecule

@@ -80,6 +80,10 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and batches of records make many objects and few cycles.
     gc.set_threshold(200_000)
+    # A closed stdin or stdout gets a stand-in on which use fails, and stderr one that discards.
+    for name, flags in [("stdin", os.O_WRONLY), ("stdout", os.O_RDONLY), ("stderr", os.O_WRONLY)]:
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, flags), "w"))
     for stop in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(stop) == signal.SIG_DFL:
             signal.signal(stop, lambda number, frame: sys.exit(128 + number))

@@ -8,6 +8,7 @@ import click
 
 from seqentropy.alphabet import ALPHABETS
 from seqentropy.cli.run import InputFile, OutputFile, Summary
+from seqentropy.errors import OptionError
 from seqentropy.io.formats import ALIGNMENT_FORMATS, SEQUENCE_FORMATS
 from seqentropy.io.writer import TABLE_FORMATS
 from seqentropy.measures.estimators import ESTIMATORS
@@ -180,6 +181,11 @@ attributes = together(
     ),
     click.option("--ignore", multiple=True, metavar="COLUMN", help="Leave it out. Repeatable."),
 )
+
+
+def require_reference_for(hide_insertions: bool, reference: str | None) -> None:
+    if hide_insertions and not reference:
+        raise OptionError("--hide-insertions needs a --reference, to which they are relative.")
 
 
 def dialect(function: Callable[..., Summary]) -> Callable[..., Summary]:

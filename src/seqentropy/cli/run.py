@@ -130,7 +130,7 @@ def _tell(message: str) -> None:
     """That nobody listens, as after ``2>&1 | head``, is no reason to fail."""
     try:
         click.echo(message, err=True)
-    except BrokenPipeError:
+    except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 

@@ -162,17 +162,30 @@ class Masker:
         edges = np.concatenate(
             list(thread_map(lambda x: _edges(batch, method, *x), pieces, threads))
         )
-        # Where pieces meet inside a region, an end and a start coincide and both go.
-        meet = np.flatnonzero(edges[1:] == edges[:-1])
-        edges = np.delete(edges, np.concatenate([meet, meet + 1]))
-        # Where records meet inside one, an end and a start are needed.
-        borders = np.unique(batch.offsets)
-        inside = (
-            np.searchsorted(edges, borders) & np.searchsorted(edges, borders, "right") & 1
-        ) == 1
-        start, end = np.sort(np.concatenate([edges, borders[inside].repeat(2)])).reshape(-1, 2).T
+        start, end = _split_at(_joined(edges), np.unique(batch.offsets)).reshape(-1, 2).T
         record = np.asarray(np.searchsorted(batch.offsets, start, "right") - 1)
         return Spans(batch, record, start - batch.offsets[record], end - batch.offsets[record])
+
+
+def _joined(edges: Ints) -> Ints:
+    """Of alternating starts and ends, drop the pairs where one region ends as the next starts.
+
+    >>> _joined(np.array([2, 5, 5, 9]))
+    array([2, 9])
+    """
+    meet = np.flatnonzero(edges[1:] == edges[:-1])
+    return np.delete(edges, np.concatenate([meet, meet + 1]))
+
+
+def _split_at(edges: Ints, borders: Ints) -> Ints:
+    """Add an end and a start at each border inside a region.
+
+    >>> _split_at(np.array([2, 9]), np.array([0, 5, 9]))
+    array([2, 5, 5, 9])
+    """
+    follows_a_start = np.searchsorted(edges, borders) % 2 == 1
+    inside = follows_a_start & ~np.isin(borders, edges)
+    return np.sort(np.concatenate([edges, borders[inside].repeat(2)]))
 
 
 def _pieces(batch: Batch, method: Method) -> Iterator[tuple[int, int]]:

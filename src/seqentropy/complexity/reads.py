@@ -97,6 +97,8 @@ def deinterleaved(stream: Iterable[Reads]) -> Iterator[Chunk]:
 
 
 def in_step(one: Reads, other: Reads) -> Chunk:
+    if (one.text[one.first[:1]] != other.text[other.first[:1]]).any():
+        raise InputError(f"{one.source} and {other.source}: one is FASTQ and the other is not.")
     if (pair := first_mismatch(one.text, one.first + 1, other.text, other.first + 1)) is not None:
         names = [reads[pair : pair + 1].ids[0] for reads in (one, other)]
         problem = (

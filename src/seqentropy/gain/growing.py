@@ -10,7 +10,7 @@ from seqentropy.arrays import Bools, Floats, Ints
 from seqentropy.errors import InputError, listing, require_between, require_choice, require_whole
 from seqentropy.gain.dataset import Dataset
 from seqentropy.gain.nodes import EQUAL, MAX_DEPTH, Flow, Node, branches_of
-from seqentropy.gain.splits import Scores, first_best, score_splits, two_way_splits
+from seqentropy.gain.splits import Scores, first_best, midpoint, score_splits, two_way_splits
 
 ALGORITHMS = {"c4.5": "ratio", "id3": "gain"}
 """Each with its own criterion."""
@@ -157,13 +157,13 @@ class Grower:
         merit = self._merit(scores)[best] * (
             1 if self._criterion == "gini" else gain / scores.gain[best]
         )
-        return gain, merit, low[candidates[best]] / 2 + high[candidates[best]] / 2
+        return gain, merit, midpoint(low[candidates[best]], high[candidates[best]])
 
-    def _threshold(self, attribute: int, midpoint: float) -> float:
+    def _threshold(self, attribute: int, cut: float) -> float:
         """Move a cut down to a value that occurs in training."""
         codes = self._dataset.codes[attribute]
         values = self._dataset.attributes[attribute].values[codes[codes >= 0]]
-        return float(values[values <= midpoint + EQUAL * min(1, abs(midpoint))].max())
+        return float(values[values <= cut + EQUAL * min(1, abs(cut))].max())
 
 
 def _nominal_by_size(dataset: Dataset, least: int) -> dict[int, list[int]]:

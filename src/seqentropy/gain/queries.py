@@ -51,7 +51,7 @@ def from_columns(columns: Any, attributes: Sequence[Attribute]) -> Query:
 
 
 def from_alignment(alignment: Any, attributes: Sequence[Attribute], sites: Sites) -> Query:
-    reference = () if sites.reference is None else (name_of(sites.reference),)
+    reference = () if sites.reference is None else (sites.reference, name_of(sites.reference))
     reading = Reading(keep_end_gaps=sites.keep_end_gaps)
     with scanning(alignment, reading, annotated=reference) as scan:
         numbering, alphabet = scan.numbering(), scan.first.alphabet

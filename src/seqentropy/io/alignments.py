@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from seqentropy.alignment.rows import Alignment, pieces_of
 from seqentropy.alphabet import Alphabet, alphabet_named
 from seqentropy.arrays import texts
-from seqentropy.errors import InputError, listing
+from seqentropy.errors import InputError, blaming, listing
 from seqentropy.io.blocks import alignments_in
 from seqentropy.io.entries import entries_in
 from seqentropy.io.formats import ALIGNMENT_FORMATS, BLOCK_FORMATS, format_of
@@ -21,6 +21,7 @@ from seqentropy.io.streams import (
     suffix_of,
     uncompressed_name,
 )
+from seqentropy.parallel import peeked
 from seqentropy.sequence.batch import Entry, batches_of
 
 _LAYOUT = str.maketrans("", "", string.whitespace + string.digits + "\0")
@@ -52,13 +53,13 @@ def read_alignments(
 def stream_alignment(path: StrPath, alphabet: str, input_format: str) -> Iterator[Alignment]:
     """Yield the pieces of a file's one alignment."""
     names: list[str] = []
-    for pieces in stream_alignments(path, alphabet, input_format):
-        first = next(pieces)
-        names.append(first.name)
-        if len(names) > 1:
-            raise _several(path, names)
-        yield first
-        yield from pieces
+    with blaming(source_name(path)):
+        for pieces in stream_alignments(path, alphabet, input_format):
+            first, whole = peeked(pieces)
+            names.append(first.name)
+            if len(names) > 1:
+                raise _several(path, names)
+            yield from whole
 
 
 def stream_alignments(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from seqentropy.errors import InputError
 from seqentropy.io._records import split_fasta
 from seqentropy.io.formats import COMMENT_MARKS
-from seqentropy.io.streams import Text
+from seqentropy.io.streams import Text, decoding
 from seqentropy.sequence.batch import Entry
 
 if TYPE_CHECKING:
@@ -21,7 +21,8 @@ _BLOCK = 1 << 16
 def entries_in(text: Text, kind: str) -> Iterator[Entry]:
     """Yield the records of a file in one of `RECORD_FORMATS`, or of bare letters."""
     reader = {"fasta": _fasta, "fastq": _fastq, "letters": _letters}.get(kind)
-    return reader(text) if reader else (_entry(text, record) for record in annotated(text, kind))
+    with decoding(text.source):
+        yield from reader(text) if reader else (_entry(text, x) for x in annotated(text, kind))
 
 
 def first_line(text: Text) -> str:

@@ -65,13 +65,15 @@ class Outputs:
                 for sink in self._sinks.values():
                     sink.publish()
         finally:
-            self._discard()
+            self._discard(is_interrupted=not issubclass(failure or Exception, Exception))
 
-    def _discard(self) -> None:
+    def _discard(self, *, is_interrupted: bool = False) -> None:
         for sink in self._sinks.values():
             sink.abandoned = True
             if sink.staged:
                 sink.staged.unlink(missing_ok=True)
+        if is_interrupted:
+            return  # closing would wait for any thread that is stuck on a full pipe
         self._closing.close()
         for sink in self._sinks.values():
             sink.close()

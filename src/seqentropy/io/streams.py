@@ -60,12 +60,22 @@ class Text:
 
 
 @contextmanager
+def decoding(source: str) -> Iterator[None]:
+    """Name the file whose text breaks off inside a character, as UTF-16 can."""
+    try:
+        yield
+    except UnicodeDecodeError as error:
+        raise InputError(f"{source}: its text is truncated or damaged ({error.reason}).") from None
+
+
+@contextmanager
 def open_raw(path: StrPath) -> Iterator[io.BufferedReader]:
     """Open a file's bytes as they are stored, reporting progress through them."""
     piped = str(path) == "-"
     with io.FileIO(sys.stdin.fileno() if piped else os.fspath(path), closefd=not piped) as file:
         size = os.fstat(file.fileno()).st_size or None
-        with progress.task(PurePath(source_name(path)).name, size, "B") as advance:
+        source = source_name(path)
+        with progress.task(PurePath(source).name, size, "B") as advance, decoding(source):
             yield io.BufferedReader(_Watched(file, advance), _HEAD_BYTES)
 
 

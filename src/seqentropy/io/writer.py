@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 from seqentropy.io._rows import format_rows
+from seqentropy.numerals import written
 from seqentropy.parallel import thread_map
 from seqentropy.results import Columns
 
@@ -52,7 +53,7 @@ class _Dialect:
     specials: tuple[bytes, bytes, bytes] = (b"NA", b"inf", b"-inf")
 
     def in_full(self, value: float) -> bytes:
-        return self.specials[0] if math.isnan(value) else b"%.15g" % (value + 0.0)
+        return self.specials[0] if math.isnan(value) else written(value).encode()
 
 
 _DIALECTS = {

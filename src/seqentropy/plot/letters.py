@@ -42,11 +42,7 @@ def logo(
     profile = profile if isinstance(profile, Profile) else column_entropy(profile)
     if profile.group is not None:
         raise InputError("A logo shows one group: take its rows of the profile first.")
-    if len(profile) > MAX_COLUMNS:
-        raise InputError(
-            f"A logo is limited to {MAX_COLUMNS:,} columns, and this has {len(profile):,}. "
-            "Choose some with --range."
-        )
+    require_drawable(len(profile))
     colours = scheme_for(profile, scheme)
     heights = letter_heights(profile, correction=correction)
     top = max(
@@ -77,6 +73,14 @@ def logo(
         wrapping.number(ax, index)
     legend = colours if profile.alphabet.size > len(colours) else {}
     return wrapping.finish(with_unit("Information", profile.base), legend)
+
+
+def require_drawable(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(
+            f"A logo is limited to {MAX_COLUMNS:,} columns, and this has {columns:,}. "
+            "Choose some with --range."
+        )
 
 
 @functools.cache

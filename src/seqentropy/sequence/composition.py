@@ -10,7 +10,7 @@ import numpy as np
 from seqentropy import progress
 from seqentropy.alphabet import Alphabet
 from seqentropy.arrays import Floats, Ints, Texts, bundles, denoised, ratio, repeated, texts
-from seqentropy.errors import InputError, require_choice
+from seqentropy.errors import InputError, require_choice, require_whole
 from seqentropy.measures.estimators import ESTIMATORS, entropy_in_nats
 from seqentropy.measures.tallies import Tallies
 from seqentropy.measures.units import Base, nats_per_unit
@@ -127,6 +127,8 @@ class Composition:
     def __post_init__(self) -> None:
         require_choice("estimator", self.estimator, ESTIMATORS)
         nats_per_unit(self.base)
+        require_whole("k", self.k, 1, max(words.MAX_K.values()))
+        object.__setattr__(self, "k", int(self.k))  # powers of NumPy's integers overflow
 
     def tables(
         self, batches: Iterable[Batch], regions: Regions, found: set[int], *, pool: bool

@@ -2,15 +2,15 @@
 
 import heapq
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
-from seqentropy.arrays import Floats, offsets_of, ratio
+from seqentropy.arrays import Bools, Floats, offsets_of, ratio
 from seqentropy.measures.histogram import Histogram
 from seqentropy.measures.units import Base
 from seqentropy.sequence.composition import SequenceTable
-from seqentropy.sequence.windows import Sliding, Windows
+from seqentropy.sequence.regions import Spans
+from seqentropy.sequence.windows import Runs, Sliding, Windows
 
 MOST_NAMED = 30
 MOST_TRACKS = 24
@@ -38,45 +38,34 @@ class Distribution:
         return table
 
 
-@dataclass(eq=False)
 class Track:
     """One record's windows, gathered into bins once they outnumber a figure's pixels."""
 
-    name: str
-    start: int
-    end: int
-    order: int
-    bins: Floats
-    """Rows of: windows, their summed middles, those with a value, and its sum, least and most."""
-
-    @classmethod
-    def empty(cls, name: str, start: int, end: int, order: int) -> "Track":
-        return cls(
-            name, start, end, order, np.repeat([[0, 0, 0, 0, np.nan, np.nan]], _BINS, axis=0).T
-        )
+    def __init__(self, name: str, start: int, end: int, order: int) -> None:
+        self.name, self.start, self.end, self.order = name, start, end, order
+        self._windows, self._middles, self._valued, self._total = np.zeros((4, _BINS))
+        self._least, self._most = np.full((2, _BINS), np.nan)
 
     def add(self, middles: Floats, entropy: Floats) -> None:
         bins = ((middles - self.start) * (_BINS / (self.end - self.start + 1))).astype(np.int64)
         firsts = np.flatnonzero(np.diff(bins, prepend=-1))
-        known, touched = ~np.isnan(entropy), bins[firsts]
-        for row, terms in enumerate(
-            [np.ones(len(bins)), middles, known * 1.0, np.nan_to_num(entropy)]
-        ):
-            self.bins[row, touched] += np.add.reduceat(terms, firsts)
-        for row, extreme in [(4, np.fmin), (5, np.fmax)]:
-            self.bins[row, touched] = extreme(
-                self.bins[row, touched], extreme.reduceat(entropy, firsts)
-            )
+        own = bins[firsts]
+        self._windows[own] += np.diff(firsts, append=len(bins))
+        self._middles[own] += np.add.reduceat(middles, firsts)
+        self._valued[own] += np.add.reduceat(~np.isnan(entropy), firsts, dtype=np.int64)
+        self._total[own] += np.add.reduceat(np.nan_to_num(entropy), firsts)
+        self._least[own] = np.fmin(self._least[own], np.fmin.reduceat(entropy, firsts))
+        self._most[own] = np.fmax(self._most[own], np.fmax.reduceat(entropy, firsts))
 
     @property
     def has_band(self) -> bool:
-        _, _, least, most = self.curves()
-        return bool((least < most).any())
+        return bool((self._least < self._most).any())
 
     def curves(self) -> tuple[Floats, Floats, Floats, Floats]:
         """Return the positions, and the mean, least and greatest entropy at each."""
-        windows, middles, known, total, least, most = self.bins[:, self.bins[0] > 0]
-        return middles / windows, ratio(total, known), least, most
+        used = self._windows > 0
+        positions, means = ratio(self._middles, self._windows), ratio(self._total, self._valued)
+        return positions[used], means[used], self._least[used], self._most[used]
 
 
 class Tracks:
@@ -86,7 +75,7 @@ class Tracks:
         self.records = 0
         self.sliding: Sliding | None = None
         self._longest: list[tuple[int, int, Track]] = []
-        self._last: tuple[object, ...] = ()
+        self._last_span: tuple[object, ...] = ()
         for windows in blocks:
             self.add(windows)
 
@@ -94,26 +83,33 @@ class Tracks:
         return iter(sorted((track for *_, track in self._longest), key=lambda track: track.order))
 
     def add(self, windows: Windows) -> Windows:
-        self.sliding, runs, spans = windows.sliding, windows.runs, windows.runs.spans
+        self.sliding, runs = windows.sliding, windows.runs
         if not len(windows):
             return windows
-        keys = np.array([spans.record, spans.start, spans.end])
-        is_new = np.count_nonzero(np.diff(keys, prepend=-1), axis=0) > 0
-        is_new[0] = (
-            self._last != (spans.batch.ids[keys[0, 0]], *keys[:, 0]) or runs.first[0] == keys[1, 0]
-        )
-        order, edges = self.records - 1 + np.cumsum(is_new), offsets_of(runs.repeats)
-        shortest = self._longest[0][0] if len(self._longest) == MOST_TRACKS else 0
-        for run in np.flatnonzero(spans.lengths > shortest - ~is_new).tolist():
-            if is_new[run]:
-                own = spans[run : run + 1]
-                track = Track.empty(
-                    own.names[0], int(own.start[0]), int(own.end[0]), int(order[run])
-                )
-                push = heapq.heappush if len(self._longest) < MOST_TRACKS else heapq.heappushpop
-                push(self._longest, (track.end - track.start, -track.order, track))
+        opens = self._opens_a_track(runs)
+        order, edges = self.records - 1 + np.cumsum(opens), offsets_of(runs.repeats)
+        to_beat = self._longest[0][0] if len(self._longest) == MOST_TRACKS else 0
+        matters = np.where(opens, runs.spans.lengths > to_beat, runs.spans.lengths >= to_beat)
+        for run in np.flatnonzero(matters).tolist():
+            if opens[run]:
+                self._offer(runs.spans[run : run + 1], int(order[run]))
             for track in (track for *_, track in self._longest if track.order == order[run]):
                 rows = slice(edges[run], edges[run + 1])
                 track.add(windows.start[rows] + runs.width[run] / 2, windows.entropy[rows])
-        self.records, self._last = int(order[-1]) + 1, (spans.batch.ids[keys[0, -1]], *keys[:, -1])
+        self.records = int(order[-1]) + 1
         return windows
+
+    def _opens_a_track(self, runs: Runs) -> Bools:
+        """Say of each run whether it is its span's first. A span may go on from the last block."""
+        spans = runs.spans
+        places = np.array([spans.record, spans.start, spans.end])
+        opens: Bools = np.count_nonzero(np.diff(places, prepend=-1), axis=0) > 0
+        first, last = ((spans.batch.titles[spans.record[i]], *places[:, i]) for i in (0, -1))
+        opens[0] = first != self._last_span or runs.first[0] == spans.start[0]
+        self._last_span = last
+        return opens
+
+    def _offer(self, span: Spans, order: int) -> None:
+        track = Track(span.names[0], int(span.start[0]), int(span.end[0]), order)
+        push = heapq.heappush if len(self._longest) < MOST_TRACKS else heapq.heappushpop
+        push(self._longest, (track.end - track.start, -order, track))
