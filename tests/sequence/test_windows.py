@@ -30,6 +30,13 @@ def test_windows_follow_the_formula(text, width, step, k, partial):
     assert found.entropy.tolist() == near(entropy)
 
 
+@pytest.mark.parametrize(("width", "k"), [(4, 1), (100, 1), (5000, 6)])
+def test_no_digit_depends_on_the_step(width, k):
+    text = random_text("ACGT", 9000) + "A" * 6000 + "N" + random_text("AC", 2000)
+    every, seventh = (se.window_entropy(text, window=width, step=x, k=k) for x in (1, 7))
+    assert np.array_equal(every.entropy[::7], seventh.entropy)
+
+
 @pytest.mark.parametrize("step", [1, 7, 600])
 def test_no_digit_depends_on_how_the_work_is_cut(step, monkeypatch):
     text = random_text("ACGT" * 9 + "N", 20_000)

@@ -1,7 +1,9 @@
 import numpy as np
 
 from libc.math cimport NAN
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+from seqentropy._vector cimport vectorized_void
 
 
 def slide(
@@ -28,6 +30,12 @@ def slide(
             while done < windows:
                 size = min(<Py_ssize_t>STRETCH, windows - done)
                 advance(&window, first + done, width, size, &seen)
+                if spacing == 1 and all_known(&seen, size):
+                    if counted is not None:
+                        for i in range(size):
+                            counted[row + i] = width
+                    divide(seen.totals, size, c_log_c[width], width * unit, &entropy[row])
+                    row, i = row + size, size
                 while i < size:
                     known = width - seen.unknown[i]
                     if counted is not None:
@@ -39,3 +47,22 @@ def slide(
                     row, i = row + 1, i + spacing
                 i, done = i - size, done + size
             finish(&window, first + windows, width)
+
+
+cdef inline bint all_known(const Stretch* seen, Py_ssize_t size) noexcept nogil:
+    cdef int32_t unknown = 0
+    cdef Py_ssize_t i
+    for i in range(size):
+        unknown |= seen.unknown[i]
+    return unknown == 0
+
+
+cdef vectorized_void divide(
+    const int64_t* totals, Py_ssize_t size, int64_t whole, double divisor, double* entropy
+) noexcept nogil:
+    """Convert in two halves, which rounds the same: AVX2 turns only 32-bit integers into floats."""
+    cdef uint64_t rest
+    cdef Py_ssize_t i
+    for i in range(size):
+        rest = whole - totals[i]
+        entropy[i] = (<int32_t>(rest >> 31) * 2147483648.0 + <int32_t>(rest & 0x7FFFFFFF)) / divisor
