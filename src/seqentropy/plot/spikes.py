@@ -34,7 +34,7 @@ from seqentropy.plot.wrapping import position_label, title_of
 HEADROOM = 1.2
 _LEFT, _RIGHT, _TOP, _BETWEEN, _BOTTOM = 0.75, 0.25, 0.4, 0.16, 0.45
 _BINS = 2_000
-_MOST_AS_LINES = 300
+_MOST_WITH_ZEROS = 300
 _MOST_GROUPS = 8
 
 
@@ -152,25 +152,18 @@ def draw_peaks(
 
 
 def _draw_groups(ax: Axes, x: Floats, values: Floats, groups: list[str]) -> None:
-    x, handles = x[:: len(groups)], []
-    by_group = values.reshape(-1, len(groups)).T
-    for y, colour, marker in zip(by_group[:_MOST_GROUPS], COLOURS, MARKERS, strict=False):
-        style: dict[str, Any] = {
-            "color": colour,
-            "marker": marker,
-            "ms": 2.5,
-            "mfc": "none",
-            "mew": 0.6,
-        }
-        if len(x) <= _MOST_AS_LINES:
-            ax.step(np.sort(x), y[np.argsort(x)], where="mid", color=colour, linewidth=0.8)
-            style["marker"] = ""
-        else:
-            shown = _highest(x, y)
-            ax.vlines(x[shown], 0, y[shown], color=colour, linewidth=0.4, alpha=0.5)
-            ax.plot(x[shown], y[shown], ls="", **style)
-        handles.append(Line2D([], [], linewidth=0.7, **{**style, "ms": 4}))
-    ax.set_ylim(0, 1.05 * (np.nanmax(values, initial=0) or 1))
+    """Give each site one stem, with a mark for each group. Lines between sites would tangle."""
+    x, by_group = x[:: len(groups)], values.reshape(-1, len(groups)).T[:_MOST_GROUPS]
+    tops = np.nan_to_num(by_group).max(axis=0)
+    stems = _highest(x, tops)
+    ax.vlines(x[stems], 0, tops[stems], color=PALE, linewidth=0.5)
+    handles = []
+    for y, colour, marker in zip(by_group, COLOURS, MARKERS, strict=False):
+        shown = np.arange(len(x)) if len(x) <= _MOST_WITH_ZEROS else _highest(x, y)
+        style: dict[str, Any] = {"color": colour, "marker": marker, "mfc": "none", "ls": ""}
+        ax.plot(x[shown], y[shown], ms=2.8, mew=0.7, clip_on=False, zorder=3, **style)
+        handles.append(Line2D([], [], ms=4, **style))
+    ax.set_ylim(0, 1.05 * (tops.max() or 1))
     labels = [literal(name, 64 // len(handles) + 2) for name in groups[:_MOST_GROUPS]]
     if len(groups) > _MOST_GROUPS:
         ax.set_title(
