@@ -216,3 +216,23 @@ def test_commands_and_options_complete_in_a_shell():
 def test_text_that_breaks_off_inside_a_character_is_refused(command, run, save):
     save("cut.fa", fasta(*["ACGTTG" * 50] * 400).encode("utf-16")[:-1])
     assert "cut.fa: its text is truncated" in run(command, "cut.fa", status=1).err
+
+
+@pytest.mark.parametrize(
+    ("command", "idle", "enabling"),
+    [
+        ("tree tennis.csv --target play --algorithm id3", "--min-cases 3", "--algorithm c4.5"),
+        ("mse rr.txt --scales 1 --measure permutation", "-r 0.2", "--measure sample"),
+        ("mse rr.txt --scales 1", "--classes 4", "--measure dispersion"),
+        ("columns globins.sto", "--smooth 1", "--jsd"),
+        ("filter pair.fa", "--drop-pair both", "--interleaved"),
+    ],
+)
+def test_an_option_that_does_nothing_is_pointed_out(command, idle, enabling, run, save):
+    for name in ("tennis.csv", "globins.sto"):
+        save(name, (DATA / name).read_bytes())
+    save("rr.txt", "1\n2\n3\n" * 50)
+    save("pair.fa", ">r/1\nACGTAC\n>r/2\nACGTAC\n")
+    assert f"{idle.split()[0]} has no effect" in run(*f"{command} {idle}".split()).err
+    assert "no effect" not in run(*f"{command} {idle} {enabling}".split()).err
+    assert "no effect" not in run(*command.split()).err

@@ -71,6 +71,10 @@ def command(
         groups=groups_of(given["groups"], given["target"], given["dialect"]),
         genes=read_genes(given["genes"]) if given["genes"] else None,
     )
+    if not profiler.jsd:
+        options.warn_if_typed("smooth", idle="without --jsd")
+    if not plot:
+        options.warn_if_typed("scheme", "hide_insertions", idle="without --plot")
     count_files = _stacked if given["stack"] else _separate
     censuses = count_files(profiler, files, given["input_format"], given["scheduler"])
     kept: list[Profile] = []

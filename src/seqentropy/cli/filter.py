@@ -116,6 +116,8 @@ def _chunks(reads: str, mates: str | None, given: dict[str, Any]) -> Iterator[Ch
         raise OptionError("Pairs come in two files or --interleaved in one, not both.")
     if given["output_mates"] and not (mates or given["interleaved"]):
         raise OptionError("-O takes second mates: give their file too, or --interleaved.")
+    if not (mates or given["interleaved"]):
+        options.warn_if_typed("drop_pair", idle="without the mates' file or --interleaved")
     if given["alphabet"] == "protein":
         raise InputError("Reads must be nucleotides. For proteins, use mask.")
     firsts = read_reads(reads, given["alphabet"], given["input_format"])

@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 import numpy as np
-from click.core import ParameterSource
 
 from seqentropy import plot as figures
 from seqentropy.arrays import texts
@@ -75,11 +74,12 @@ def command(
 
     The defaults are PhysioNet's, in nats. An inf or NA comes with a warning that says why.
     """
-    if (
-        given["tolerance"] is not None
-        and click.get_current_context().get_parameter_source("r") != ParameterSource.DEFAULT
-    ):
+    if len(options.typed("r", "tolerance")) > 1:
         raise OptionError("Give the tolerance by -r or by --tolerance, not both.")
+    if not MEASURES[given["measure"]].has_tolerance:
+        options.warn_if_typed("r", "tolerance", idle=f"on {given['measure']} entropy")
+    if given["measure"] != "dispersion":
+        options.warn_if_typed("classes", idle="without --measure dispersion")
     given["scales"] = parse_scales(given["scales"])
     multiscale = Multiscale(
         **{field.name: given[field.name] for field in dataclasses.fields(Multiscale)}

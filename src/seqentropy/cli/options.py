@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable
 from typing import Any, Protocol, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from seqentropy.alphabet import ALPHABETS
 from seqentropy.cli.run import InputFile, OutputFile, Summary
-from seqentropy.errors import OptionError
+from seqentropy.errors import OptionError, warn
 from seqentropy.io.formats import ALIGNMENT_FORMATS, SEQUENCE_FORMATS
 from seqentropy.io.writer import TABLE_FORMATS
 from seqentropy.measures.estimators import ESTIMATORS
@@ -181,6 +182,22 @@ attributes = together(
     ),
     click.option("--ignore", multiple=True, metavar="COLUMN", help="Leave it out. Repeatable."),
 )
+
+
+def typed(*names: str) -> list[str]:
+    """Return the flags of those options that were not left at their defaults."""
+    context = click.get_current_context()
+    return [
+        parameter.opts[-1]
+        for parameter in context.command.params
+        if parameter.name in names
+        and context.get_parameter_source(parameter.name) != ParameterSource.DEFAULT
+    ]
+
+
+def warn_if_typed(*names: str, idle: str) -> None:
+    for name in typed(*names):
+        warn(f"{name} has no effect {idle}.")
 
 
 def require_reference_for(hide_insertions: bool, reference: str | None) -> None:

@@ -61,6 +61,10 @@ def command(
         name: source.pop(name) for name in ("algorithm", "criterion", "confidence", "min_cases")
     }
     learning = Learning(prune=not source.pop("no_prune"), **settings)
+    if learning.algorithm == "id3":
+        options.warn_if_typed("confidence", "min_cases", idle="on id3, which grows a whole tree")
+    elif not learning.prune:
+        options.warn_if_typed("confidence", idle="with --no-prune")
     dataset = labelled_rows(labelled_data(file, input_format, dialect, source), None, **source)
     tree = DecisionTree.learned(dataset, learning)
     if folds is None:
