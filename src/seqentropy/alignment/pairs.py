@@ -90,12 +90,14 @@ def covariation(
     reading = Reading(reference, weights, identity, range, keep_end_gaps, alphabet, threads)
     with scanning(alignment, reading) as scan:
         first, coding = scan.first, Coding.of(scan.first.alphabet, keep_end_gaps)
-        plain = scan.count(coding, weights="none", again=True).plain[0]
+        counts = scan.count(coding, weights="none", again=True)
+        plain = counts.plain[0]
         numbering, rows = scan.numbering(), int(plain[0].sum())
         kept = numbering.columns_in(range)
         kept = kept[plain[kept, coding.size :].sum(axis=1) / rows <= max_gaps]
         _require_few(len(kept))
-        counts = scan.count(coding, again=True)
+        if weights != "none":  # only now, so that too many columns are refused at once
+            counts = scan.count(coding, again=True)
         weigh = scan.weigher(weights)
         pieces = [
             (own.piece.codes(keep_end_gaps).take(kept, axis=1), weigh(own))
