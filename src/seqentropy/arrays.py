@@ -73,6 +73,11 @@ def ratio(numerator: Floats | Ints, denominator: Floats | Ints) -> Floats:
     return np.asarray(numerator / np.where(denominator == 0, np.nan, denominator))
 
 
+def c_log_c(counts: Floats | Ints) -> Floats:
+    """Return c log₂ c of each count, which is 0 for a count of 0."""
+    return np.asarray(counts * np.log2(np.where(counts > 0, counts, 1)))
+
+
 def denoised(values: Floats) -> Floats:
     """Turn the rounding left by subtracting equal entropies into the zero that it stands for."""
     return np.where(np.abs(values) < 1e-12, 0.0, values)

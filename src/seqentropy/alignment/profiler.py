@@ -1,6 +1,5 @@
 """Measuring the entropy and conservation of each column."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,7 +19,7 @@ from seqentropy.arrays import Floats, Ints, denoised, ratio, repeated
 from seqentropy.errors import InputError, OptionError, blaming, require_choice, require_whole
 from seqentropy.measures.entropy import shannon
 from seqentropy.measures.estimators import ESTIMATORS
-from seqentropy.measures.units import Base, nats_per_unit
+from seqentropy.measures.units import Base, most_entropy, nats_per_unit
 from seqentropy.sequence.background import Background, BackgroundLike, as_background
 
 GAP_RULES = ("ignore", "symbol")
@@ -158,7 +157,8 @@ class Profiler:
         counted = plain[:, : alphabet.size].sum(axis=1)
         gaps, missing = plain[:, alphabet.gap], plain[:, alphabet.missing]
         entropy, information = self._entropy(residues)
-        order = np.maximum(information, 0) / self._most(alphabet.size)  # an estimator may overshoot
+        # An estimator may overshoot the most entropy that there can be.
+        order = np.maximum(information, 0) / most_entropy(alphabet.size, self.base)
         conservation = order * ratio(counted, counted + gaps)
         if self.gaps == "symbol":
             with_gaps = weighted[:, : alphabet.gap + 1] * (counted[:, None] > 0)
@@ -192,13 +192,10 @@ class Profiler:
             genes=genes,
         )
 
-    def _most(self, symbols: int) -> float:
-        return math.log(symbols) / nats_per_unit(self.base)
-
     def _entropy(self, counts: Ints) -> tuple[Floats, Floats]:
         """Return the entropy, and the information."""
         entropy = shannon(counts, axis=1, base=self.base, estimator=self.estimator)
-        return entropy, denoised(self._most(counts.shape[1]) - entropy)
+        return entropy, denoised(most_entropy(counts.shape[1], self.base) - entropy)
 
     def _against_background(
         self, residues: Ints, alphabet: Alphabet

@@ -24,7 +24,7 @@ from seqentropy.alignment.weights import (
 )
 from seqentropy.arrays import Bytes, Floats, Ints
 from seqentropy.errors import InputError, OptionError, blaming, require_between, require_choice
-from seqentropy.parallel import thread_map
+from seqentropy.parallel import peeked, thread_map
 from seqentropy.spool import Spool
 
 
@@ -92,10 +92,10 @@ class Scan:
         groups: Groups | None,
         spool: Spool[Rows],
     ) -> None:
-        self.first = next(pieces)
+        self.first, pieces = peeked(pieces)
         self.reading, self.finder, self.groups, self._spool = reading, finder, groups, spool
         self._admitted = 0
-        self._unread = map(self._admit, itertools.chain([self.first], pieces))
+        self._unread = map(self._admit, pieces)
 
     def _admit(self, piece: Alignment) -> Rows:
         if self.finder:

@@ -39,7 +39,7 @@ _MOST_DRAWN = 12
 @options.estimator
 @options.background
 @options.flag("--jsd", "Add Capra and Singh's score, for proteins.")
-@options.integer("--smooth", default=3, help="Average jsd over so many columns on each side.")
+@options.smooth
 @options.flag("--stack", "Take the files as pieces of one alignment.")
 @options.groups
 @options.target

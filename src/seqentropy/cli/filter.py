@@ -12,7 +12,6 @@ from seqentropy.complexity.outcome import Outcome
 from seqentropy.complexity.reads import Chunk, deinterleaved, paired
 from seqentropy.complexity.scores import PAIR_RULES, SCORE_METHODS, Sieve, Verdict
 from seqentropy.errors import InputError, OptionError, plural, warn
-from seqentropy.io.formats import SEQUENCE_FORMATS
 from seqentropy.io.in_step import WriteBehind, read_ahead
 from seqentropy.io.multiqc import multiqc_report
 from seqentropy.io.reads import chosen_text, read_reads, require_bases
@@ -45,7 +44,7 @@ from seqentropy.results import Columns
     default="either",
     help="Drop a pair if either mate fails, or only if both do.",
 )
-@options.input_as(SEQUENCE_FORMATS)
+@options.sequence_input
 @options.output
 @options.writes(
     "-O", "--output-mates", help="Write second mates here. Without it, pairs are interleaved."
@@ -114,9 +113,9 @@ def command(
 def _chunks(reads: str, mates: str | None, given: dict[str, Any]) -> Iterator[Chunk]:
     if mates and given["interleaved"]:
         raise OptionError("Pairs come in two files or --interleaved in one, not both.")
-    if given["output_mates"] and not (mates or given["interleaved"]):
-        raise OptionError("-O takes second mates: give their file too, or --interleaved.")
     if not (mates or given["interleaved"]):
+        if given["output_mates"]:
+            raise OptionError("-O takes second mates: give their file too, or --interleaved.")
         options.warn_if_typed("drop_pair", idle="without the mates' file or --interleaved")
     if given["alphabet"] == "protein":
         raise InputError("Reads must be nucleotides. For proteins, use mask.")

@@ -161,6 +161,7 @@ weights = together(
     ),
     number("--identity", default=0.8, help="Rows more alike than this share one identity weight."),
 )
+smooth = integer("--smooth", default=3, help="Average jsd over so many columns on each side.")
 keep_end_gaps = flag("--keep-end-gaps", "Take gaps at a row's ends as gaps, not as missing.")
 hide_insertions = flag("--hide-insertions", "Draw only the columns that the reference has.")
 scheme = choice(

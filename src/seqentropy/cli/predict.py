@@ -6,7 +6,6 @@ from seqentropy.cli import options
 from seqentropy.cli.run import InputFile, Run, Summary, subcommand
 from seqentropy.errors import plural
 from seqentropy.io.alignments import stream_alignment
-from seqentropy.io.formats import ALIGNMENT_FORMATS
 from seqentropy.io.tables import read_table
 from seqentropy.io.trees import read_tree
 
@@ -14,7 +13,7 @@ from seqentropy.io.trees import read_tree
 @subcommand("model.json new_patients.csv")
 @click.argument("model", type=InputFile())
 @options.file
-@options.input_as(ALIGNMENT_FORMATS)
+@options.alignment_input
 @options.table_output
 @options.dialect
 def command(

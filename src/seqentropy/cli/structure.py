@@ -22,7 +22,7 @@ from seqentropy.measures.units import unit_name
 @options.numbering
 @options.weights
 @options.keep_end_gaps
-@options.integer("--smooth", default=3, help="Average jsd over so many columns on each side.")
+@options.smooth
 @options.base
 @options.alignment_input
 @options.output_as(*MODEL_FORMATS)

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seqentropy import progress
-from seqentropy.arrays import Floats
+from seqentropy.arrays import Floats, c_log_c
 from seqentropy.gain._shuffles import bits_gained
 from seqentropy.gain.dataset import Dataset
-from seqentropy.gain.splits import TIE, c_log_c
+from seqentropy.gain.splits import TIE
 from seqentropy.parallel import thread_map
 
 MAX_PERMUTATIONS = 1_000_000

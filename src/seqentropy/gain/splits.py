@@ -4,14 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seqentropy.arrays import Floats, Ints, denoised, ratio
+from seqentropy.arrays import Floats, Ints, c_log_c, denoised, ratio
 
 TIE = 1e-9
 """Gains closer than this are equal, and the earlier candidate wins."""
-
-
-def c_log_c(counts: Floats | Ints) -> Floats:
-    return np.asarray(counts * np.log2(np.where(counts > 0, counts, 1)))
 
 
 def bits_in(counts: Floats | Ints) -> Floats:

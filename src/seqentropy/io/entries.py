@@ -21,7 +21,7 @@ _BLOCK = 1 << 16
 def entries_in(text: Text, kind: str) -> Iterator[Entry]:
     """Yield the records of a file in one of `RECORD_FORMATS`, or of bare letters."""
     reader = {"fasta": _fasta, "fastq": _fastq, "letters": _letters}.get(kind)
-    with decoding(text.source):
+    with decoding(text.source):  # an alignment's rows are read outside the block that opened them
         yield from reader(text) if reader else (_entry(text, x) for x in annotated(text, kind))
 
 

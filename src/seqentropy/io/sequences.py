@@ -31,12 +31,12 @@ def read_batches(path: StrPath, alphabet: str, input_format: str) -> Iterator[Ba
 
 def batches_in(text: Text, alphabet: str, input_format: str) -> Iterator[Batch]:
     kind = format_of(text, input_format, SEQUENCE_FORMATS, "sequences")
-    if kind in BLOCK_FORMATS:
-        entries = itertools.chain.from_iterable(rows for _, rows in alignments_in(text, kind))
-        return batches_of(entries, text.source, alphabet_named(alphabet), presumed(text, kind))
-    return batches_of(
-        entries_in(text, kind), text.source, alphabet_named(alphabet), presumed(text, kind)
+    entries = (
+        itertools.chain.from_iterable(rows for _, rows in alignments_in(text, kind))
+        if kind in BLOCK_FORMATS
+        else entries_in(text, kind)
     )
+    return batches_of(entries, text.source, alphabet_named(alphabet), presumed(text, kind))
 
 
 def presumed(text: Text, kind: str) -> Alphabet | None:

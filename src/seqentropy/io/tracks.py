@@ -29,7 +29,7 @@ class Chromosomes:
     def __init__(self) -> None:
         self.sizes: dict[str, int] = {}
 
-    def admit(self, spans: Spans) -> Spans:
+    def admit(self, spans: Spans) -> None:
         """Note the records that have spans, and refuse what a track cannot hold."""
         batch, records = spans.batch, np.unique(spans.record)
         for name, size in zip(batch.ids[records], batch.lengths[records].tolist(), strict=True):
@@ -43,7 +43,6 @@ class Chromosomes:
             first, second = spans[overlaps.argmax() :].names[:2]
             problem = f"regions {first} and {second} overlap. Merge them, or write a table."
             raise InputError(located(batch.source, problem))
-        return spans
 
 
 def write_bedgraph(blocks: Iterable[Windows], stream: BinaryIO, threads: int | None) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from seqentropy.errors import InputError, listing
 from seqentropy.io.cells import Row
 from seqentropy.io.entries import parsing
+from seqentropy.numerals import written
 
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MOST_ROWS_OF_NOTES = 5
@@ -39,4 +40,4 @@ def workbook_rows(content: bytes, source: str, sheet: str | None) -> Iterator[Ro
 
 
 def _as_text(cell: object) -> str:
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    return written(cell) if isinstance(cell, float) else str(cell)

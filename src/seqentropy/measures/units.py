@@ -22,6 +22,11 @@ def units_per_bit(base: Base) -> float:
     return math.log(2) / nats_per_unit(base)
 
 
+def most_entropy(symbols: int, base: Base) -> float:
+    """Return the entropy of so many equally common symbols."""
+    return math.log(symbols) / nats_per_unit(base)
+
+
 def unit_name(base: Base) -> str:
     """Name the unit, for axes and summaries.
 

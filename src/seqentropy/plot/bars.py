@@ -1,6 +1,5 @@
 """The conservation figure."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,7 +15,7 @@ from seqentropy.alignment.profile import SCORES, Profile
 from seqentropy.alignment.reference import name_of
 from seqentropy.arrays import Floats, Texts
 from seqentropy.errors import InputError, require_choice
-from seqentropy.measures.units import nats_per_unit
+from seqentropy.measures.units import most_entropy
 from seqentropy.plot.spikes import genome
 from seqentropy.plot.style import (
     BLUE,
@@ -27,9 +26,9 @@ from seqentropy.plot.style import (
     SMALL,
     Page,
     literal,
+    score_label,
     styled,
     whole_ticks,
-    with_unit,
 )
 from seqentropy.plot.wrapping import (
     Wrapping,
@@ -73,18 +72,15 @@ def conservation(
     return _lettered(first, score or SCORES[0], scheme)
 
 
-def _axis(profile: Profile, score: str) -> tuple[str, float]:
-    """Return a score's label, and the height of its axis."""
+def _axis_height(profile: Profile, score: str) -> float:
     if score in ("conservation", "jsd"):
-        return {"conservation": "Conservation (0–1)", "jsd": "JS divergence (bits)"}[score], 1
-    most = math.log(profile.alphabet.size) / nats_per_unit(profile.base)
-    return with_unit(score.capitalize(), profile.base), np.nanmax(
-        getattr(profile, score), initial=most
-    )
+        return 1
+    most = most_entropy(profile.alphabet.size, profile.base)
+    return float(np.nanmax(getattr(profile, score), initial=most))
 
 
 def _lettered(profile: Profile, score: str, scheme_name: str) -> Figure:
-    scheme, (label, top) = scheme_for(profile, scheme_name), _axis(profile, score)
+    scheme, top = scheme_for(profile, scheme_name), _axis_height(profile, score)
     lines = {"consensus": "Consensus"}
     if (reference := profile.numbering.reference) is not None:
         lines["residue"] = literal(name_of(reference), 11)
@@ -119,7 +115,7 @@ def _lettered(profile: Profile, score: str, scheme_name: str) -> Figure:
         extras.append(
             Line2D([], [], color=GREY, marker="x", ms=3, mew=0.6, ls="", label="No value")
         )
-    return wrapping.finish(label, scheme, extras)
+    return wrapping.finish(score_label(score, profile.base), scheme, extras)
 
 
 def _draw_bars(ax: Axes, heights: Floats, colours: Sequence[str], width: float) -> None:
@@ -164,23 +160,19 @@ def _panels(profiles: list[Profile], score: str) -> Figure:
     shown = profiles[:MOST_PANELS]
     figure = Page((PAGE_WIDTH, 0.3 + 1.35 * len(shown)), layout="constrained")
     for ax, profile in zip(figure.subplots(len(shown)), shown, strict=True):
-        own = (
-            profile
-            if profile.numbering.reference is None
-            else profile.take(~np.isnan(profile.position))
-        )
+        own = profile if profile.numbering.reference is None else profile.without_insertions()
         positions = own.numbering.coordinates[own.column - 1]
         edges = np.append(np.sort(positions) - 0.5, positions.max() + 0.5)
         values = np.nan_to_num(getattr(own, score))[np.argsort(positions)]
         ax.fill_between(edges, np.append(values, 0), step="post", color=BLUE, linewidth=0)
         ax.set(
             xlim=edges[[0, -1]],
-            ylim=(0, _axis(own, score)[1]),
+            ylim=(0, _axis_height(own, score)),
             xlabel=position_label(own.numbering),
         )
         ax.set_title(title_of(own), size=8)
         whole_ticks(ax.xaxis)
-    figure.supylabel(_axis(profiles[0], score)[0])
+    figure.supylabel(score_label(score, profiles[0].base))
     if len(shown) < len(profiles):
         figure.suptitle(f"The first {len(shown)} of {len(profiles):,} alignments")
     return figure

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from seqentropy.gain.nodes import Node
 from seqentropy.gain.trees import DecisionTree
-from seqentropy.plot.style import COLOURS, GREY, SMALL, Page, literal, styled, text_inches
+from seqentropy.plot.style import COLOURS, GREY, SMALL, Page, literal, panel, styled, text_inches
 
 MOST_LINES = 80
 MOST_LEVELS = 10
@@ -51,7 +51,7 @@ def tree(model: DecisionTree, *, ax: Axes | None = None) -> Figure:
     title = f"{literal(model.target, 30)} (training rows/errors)"
     ends = (lefts[box.depth] + text_inches(box.text) + 2 * _PAD for box in boxes)
     width, height = max(*ends, text_inches(title, 9) + _MARGIN) + _MARGIN, (lines + 2) * _LINE
-    ax = ax or Page((width, height)).add_axes((0, 0, 1, 1))
+    figure, ax = panel(ax or Page((width, height)).add_axes((0, 0, 1, 1)), width, height)
     ax.set(xlim=(0, width), ylim=((lines + 0.1) * _LINE, -1.9 * _LINE))
     ax.set_axis_off()
     ax.text(_MARGIN, -1.2 * _LINE, title, size=9, va="center")
@@ -64,8 +64,6 @@ def tree(model: DecisionTree, *, ax: Axes | None = None) -> Figure:
             xs = [lefts[box.depth] + _PAD, fork, fork, lefts[child.depth] + 0.015]
             ax.plot(xs, [box.y, box.y, child.y, child.y], color=GREY, linewidth=0.6, zorder=0)
             ax.text(fork + 0.05, child.y - 0.015, child.edge, size=SMALL, va="bottom")
-    figure = ax.get_figure(root=True)
-    assert figure is not None
     return figure
 
 

@@ -1,7 +1,6 @@
 """The sequence logo."""
 
 import functools
-import math
 
 import numpy as np
 from matplotlib.collections import PathCollection
@@ -14,7 +13,7 @@ from seqentropy.alignment.profile import Profile, letter_heights
 from seqentropy.alignment.profiler import column_entropy
 from seqentropy.alignment.rows import AlignmentLike
 from seqentropy.errors import InputError, warn
-from seqentropy.measures.units import nats_per_unit
+from seqentropy.measures.units import most_entropy
 from seqentropy.plot.style import styled, with_unit
 from seqentropy.plot.wrapping import Wrapping, as_written, colour_of, scheme_for
 
@@ -45,9 +44,7 @@ def logo(
     require_drawable(len(profile))
     colours = scheme_for(profile, scheme)
     heights = letter_heights(profile, correction=correction)
-    top = max(
-        math.log(profile.alphabet.size) / nats_per_unit(profile.base), heights.sum(axis=1).max()
-    )
+    top = max(most_entropy(profile.alphabet.size, profile.base), heights.sum(axis=1).max())
     if heights.sum() < np.nansum(profile.information[profile.counted > 0]) / 4:
         warn("with so few sequences, the correction removes most of the logo. See --no-correction.")
     wrapping = Wrapping.of(profile, 40 if len(profile) <= 320 else 60, 0.62, _STACKS + _NUMBERS)

@@ -25,6 +25,7 @@ from seqentropy.plot.style import (
     Page,
     literal,
     note_nothing,
+    score_label,
     styled,
     whole_ticks,
     with_unit,
@@ -66,8 +67,7 @@ def genome(result: Profile | Codons, *, score: str = "entropy") -> Figure:
         [*heights, max(genes.height, 0.35)] if genes.height else heights, limits, bool(groups)
     )
     quantity = "amino-acid entropy" if isinstance(result, Codons) and score == "entropy" else score
-    label = {"conservation": "Conservation (0–1)", "jsd": "JS divergence (bits)"}.get(score)
-    axes[0].set_ylabel(label or with_unit(quantity.replace("_", " ").capitalize(), result.base))
+    axes[0].set_ylabel(score_label(quantity, result.base))
     axes[0].set_title(title_of(result), pad=22 if groups else 10)
     if result.divergence is None:
         draw_peaks(axes[0], sites.x, values, sites.names, sites.coverage, BLUE)
@@ -173,8 +173,6 @@ def _draw_groups(ax: Axes, x: Floats, values: Floats, groups: list[str]) -> None
         "borderaxespad": 0,
         "borderpad": 0.2,
         "handlelength": 1.3,
-        "handletextpad": 0.4,
-        "columnspacing": 1,
     }
     ax.legend(
         handles, labels, loc="lower left", bbox_to_anchor=(0, 1.02), ncols=len(handles), **spacing

@@ -111,6 +111,12 @@ def with_unit(quantity: str, base: Base) -> str:
     return f"{quantity} ({unit_name(base)})"
 
 
+def score_label(score: str, base: Base) -> str:
+    """Name the axis of a score, two of which have a unit of their own."""
+    fixed = {"conservation": "Conservation (0–1)", "jsd": "JS divergence (bits)"}
+    return fixed.get(score) or with_unit(score.replace("_", " ").capitalize(), base)
+
+
 def whole_ticks(axis: Any, most: int = 8) -> None:
     """Tick an axis of positions or counts: whole numbers, with their thousands marked."""
     axis.set_major_locator(MaxNLocator(most, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))

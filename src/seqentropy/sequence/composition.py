@@ -1,7 +1,6 @@
 """The entropy of whole records."""
 
 import functools
-import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -14,7 +13,7 @@ from seqentropy.errors import InputError, require_choice, require_whole
 from seqentropy.measures.estimators import ESTIMATORS, entropy_in_nats
 from seqentropy.measures.tallies import Tallies
 from seqentropy.measures.units import Base, nats_per_unit
-from seqentropy.parallel import thread_map
+from seqentropy.parallel import peeked, thread_map
 from seqentropy.results import Result
 from seqentropy.sequence import words
 from seqentropy.sequence.background import Background, BackgroundLike, as_background
@@ -172,7 +171,7 @@ class Composition:
                 yield from thread_map(self.measure, parts, self.threads)
 
     def _pooled(self, stream: Iterator[Spans]) -> SequenceTable:
-        first, length = next(stream), 0
+        (first, stream), length = peeked(stream), 0
 
         def measured(spans: Spans) -> Spans:
             nonlocal length
@@ -182,7 +181,7 @@ class Composition:
             return spans
 
         alphabet = first.batch.alphabet
-        tallied = self._tally_together(map(measured, itertools.chain([first], stream)), alphabet)
+        tallied = self._tally_together(map(measured, stream), alphabet)
         table = self._table(*tallied, texts("*"), np.array([length]), first.batch)
         return table if len(first.batch) else table.take(slice(0))
 

@@ -16,6 +16,7 @@ from seqentropy.arrays import (
     Ints,
     Texts,
     bundles,
+    c_log_c,
     cut_runs,
     offsets_of,
     progressions,
@@ -49,11 +50,10 @@ class FixedPoint(NamedTuple):
 
 @functools.lru_cache(maxsize=2)
 def fixed_point(most: int) -> FixedPoint:
-    counts = np.arange(most + 2, dtype=np.float64)
-    values = counts * np.log2(np.maximum(counts, 1))
+    values = c_log_c(np.arange(most + 2))
     unit = 2.0 ** (60 - math.ceil(math.log2(values[-1])))
-    c_log_c = np.rint(values * unit).astype(np.int64)
-    return FixedPoint(c_log_c, np.diff(c_log_c), unit)
+    whole = np.rint(values * unit).astype(np.int64)
+    return FixedPoint(whole, np.diff(whole), unit)
 
 
 @dataclass(frozen=True)
@@ -274,8 +274,8 @@ def _fill(windows: Windows) -> Windows:
         batch.letters[low:high], sliding.alphabet.codes, sliding.alphabet.size, sliding.k
     )
     widths = np.maximum(runs.width - sliding.k + 1, 0)
-    c_log_c, rise, per_bit = fixed_point(sliding.window)
+    terms, rise, per_bit = fixed_point(sliding.window)
     unit = per_bit * nats_per_unit(sliding.base) / math.log(2)
     layout = starts - low, runs.repeats, widths, sliding.step
-    slide(words, highest, *layout, c_log_c, rise, unit, windows.counted_ahead, windows.entropy)
+    slide(words, highest, *layout, terms, rise, unit, windows.counted_ahead, windows.entropy)
     return windows
