@@ -1,6 +1,7 @@
 """Redraw docs/pictures. The chart of speeds is drawn from the table in docs/performance.md."""
 
 import re
+import sys
 import tempfile
 from pathlib import Path
 
@@ -42,7 +43,7 @@ def keep(picture):
     palette.save(PICTURES / picture.name, optimize=True)
 
 
-for page in PAGES:
+for page in [Path(x).resolve() for x in sys.argv[1:]] or PAGES:
     with tempfile.TemporaryDirectory() as name:
         folder, wanted = Path(name), re.findall(r"pictures/([\w.-]+)\)", page.read_text())
         for difference in differences(page, folder):

@@ -7,7 +7,7 @@ from examples import PAGES, ROOT, differences, shell
 from seqentropy.cli.main import cli
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_examples_print_what_the_page_says_and_draw_its_pictures(page, tmp_path):
     assert differences(page, tmp_path) == []
     pictures = set(re.findall(r"pictures/([\w.-]+)\)", page.read_text())) - {"speed.png"}
@@ -15,7 +15,9 @@ def test_examples_print_what_the_page_says_and_draw_its_pictures(page, tmp_path)
 
 
 @pytest.mark.parametrize(
-    "page", [*PAGES, ROOT / "CONTRIBUTING.md", ROOT / "data/README.md"], ids=lambda page: page.name
+    "page",
+    [*PAGES, ROOT / "CONTRIBUTING.md", ROOT / "data/README.md"],
+    ids=lambda page: str(page.relative_to(ROOT)),
 )
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
@@ -23,7 +25,10 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_reference_names_every_option():
-    reference, context = (ROOT / "docs/commands.md").read_text(), click.Context(cli)
+    reference, context = (
+        "".join(x.read_text() for x in (ROOT / "docs/commands").iterdir()),
+        click.Context(cli),
+    )
     options = (
         option
         for name in cli.list_commands(context)

@@ -5,8 +5,8 @@ from Bio.Seq import Seq
 from hypothesis import given
 
 import seqentropy as se
-import twins
 from support import DATA, alignments, near
+from twins.counts import bits
 
 
 @pytest.fixture
@@ -29,9 +29,9 @@ def test_codons_follow_the_formula(rows):
         [row[i : i + 3] for row in rows if set(row[i : i + 3]) <= set("ACG")]
         for i in range(0, len(rows[0]), 3)
     ]
-    assert found.codon_entropy.tolist() == near([twins.bits(Counter(x).values()) for x in whole])
+    assert found.codon_entropy.tolist() == near([bits(Counter(x).values()) for x in whole])
     assert found.entropy.tolist() == near(
-        [twins.bits(Counter(Seq("".join(x)).translate()).values()) for x in whole]
+        [bits(Counter(Seq("".join(x)).translate()).values()) for x in whole]
     )
 
 
@@ -132,5 +132,5 @@ def test_columns_are_positions_only_at_the_declared_length(save):
     annotation = se.read_genes(
         save("a.gff", "##sequence-region x 1 6\nx\t.\tCDS\t1\t6\t.\t+\t0\tgene=g\n")
     )
-    with pytest.raises(se.InputError, match="--reference"):
+    with pytest.raises(se.InputError, match="`reference"):
         se.codon_entropy(["ATG-AAA"], annotation)

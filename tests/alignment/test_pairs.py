@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import seqentropy as se
-import twins
 from support import alignments, near
+from twins import alignments as twins
 
 
 @given(alignments("ACGT-N", most_rows=20, most_columns=14), st.sampled_from(["none", "henikoff"]))
@@ -37,5 +37,5 @@ def test_gappy_columns_are_left_out_first():
 
 
 def test_too_many_columns_are_refused_with_a_way_out():
-    with pytest.raises(se.InputError, match="--range"):
+    with pytest.raises(se.InputError, match="`range"):
         se.covariation(["A" * 5001] * 2)

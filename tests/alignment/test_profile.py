@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import seqentropy as se
-import twins
-from seqentropy.alignment.profile import letter_heights
+from seqentropy.plot.logo import letter_heights
 from support import AMINO_ACIDS, DATA, alignments, fasta, near, random_text
+from twins import alignments as twins
+from twins.counts import bits
 
 NAN = math.nan
 
@@ -22,9 +23,7 @@ def test_counts_follow_the_rules_for_gaps_and_missing_letters(rows, keep_end_gap
     columns = twins.states(rows, "ACGT", keep_end_gaps)
     assert profile.gaps.tolist() == [column.count("-") for column in columns]
     assert profile.missing.tolist() == [column.count("?") for column in columns]
-    assert profile.entropy.tolist() == near(
-        [twins.bits(map(column.count, "ACGT")) for column in columns]
-    )
+    assert profile.entropy.tolist() == near([bits(map(column.count, "ACGT")) for column in columns])
 
 
 @given(alignments(AMINO_ACIDS + "-X", most_rows=140, most_columns=150), st.sampled_from([0.5, 0.8]))
@@ -179,7 +178,7 @@ def test_the_haem_binding_histidine_is_fully_conserved():
         (["ACGT", "AC"], {}, "'2' has 2 columns"),
         (["ACGT"], {"range": "9-12"}, "outside"),
         (["ACGT"], {"jsd": True}, "proteins"),
-        (["ACGT"], {"identity": 0.5}, "--weights identity"),
+        (["ACGT"], {"identity": 0.5}, "`weights="),
         (["ACGT"], {"weights": "henikoff", "estimator": "nsb"}, "whole counts"),
         (["A", "C"], {"groups": "xx"}, "needs two"),
         (["A", "C"], {"groups": {"p": "x", "q": "y"}}, "'p', 'q'"),

@@ -7,7 +7,7 @@ from pathlib import Path
 import distributed
 import pytest
 
-from seqentropy.cli import cluster as module
+from seqentropy._support import cluster as module
 from support import DATA, fasta
 
 

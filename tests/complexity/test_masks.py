@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import seqentropy as se
-import twins
 from seqentropy.complexity import masks
 from seqentropy.sequence.records import as_batches
 from support import AMINO_ACIDS, VARIED, random_text, repetitive
+from twins import sequences as twins
 
 DNA = repetitive("ACGT" * 8 + "acuN-")
 
@@ -87,7 +87,7 @@ def test_an_older_soft_mask_warns():
 @pytest.mark.parametrize(
     ("text", "settings", "cause"),
     [
-        ("ACGT", {"threshold": 0.7}, "--method entropy"),
+        ("ACGT", {"threshold": 0.7}, "`method="),
         ("ACGT", {"method": "seg"}, "for protein"),
         ("MEELP", {"method": "dust"}, "for DNA"),
         ("ACGT", {"method": "entropy", "k": 1}, "0.316"),

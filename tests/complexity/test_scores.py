@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import seqentropy as se
-import twins
 from support import VARIED, near, random_text, repetitive
+from twins import sequences as twins
 
 READS = st.lists(repetitive("ACGT" * 4 + "auN", 4), max_size=4)
 SETTINGS = st.sampled_from([(50, 5), (25, 3), (8, 2)])

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import seqentropy as se
-import twins
 from seqentropy.gain.dataset import from_table
 from seqentropy.gain.shuffles import QuickGains
 from support import DATA, near
+from twins import gain as twins
 
 ROWS = st.lists(st.tuples(st.none() | st.integers(0, 6), st.sampled_from("abc")), max_size=30).map(
     lambda rows: [(0, "a"), (0, "b"), *rows]
@@ -52,7 +52,7 @@ def test_a_constant_gains_nothing_and_an_unknown_attribute_comes_last():
 
 
 def test_an_id_column_warns():
-    with pytest.warns(se.InputWarning, match="'id'.*--ignore"):
+    with pytest.warns(se.InputWarning, match="'id'.*`ignore"):
         se.attribute_gains({"id": list("pqrs")}, list("aabb"))
 
 
@@ -112,7 +112,7 @@ def test_differential_entropy_is_a_normals_or_says_why_not():
     [
         ({"target": "z"}, "'x', 'y'"),
         ({"target": "y"}, "holds 'a'"),
-        ({}, "--target"),
+        ({}, "`target"),
         ({"labels": [1]}, "1 labels"),
     ],
 )

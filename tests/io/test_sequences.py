@@ -62,7 +62,7 @@ DAMAGED = {
     "bgzf cut at a block": (bgzipped(CLEAN.encode())[0], "end marker"),
     "joined by cat": (CLEAN.rstrip() + CLEAN, "'two' has '>' at position 5"),
     "stray character": (">one\nAC\nG,T\n", "'one' has ',' at position 4"),
-    "a slip in dna": (">one\n" + "ACGT" * 9 + "Q\n", "'Q'.*--alphabet"),
+    "a slip in dna": (">one\n" + "ACGT" * 9 + "Q\n", "'Q'.*`alphabet"),
     "numbers": (">one\n40 40 38\n", "numbers"),
     "a title": ("My sequences:\n" + CLEAN, "before the first '>'"),
     "fastq cut short": (fastq(dict(RECORDS))[:-3], "after 'one'"),

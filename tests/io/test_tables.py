@@ -66,7 +66,7 @@ DOUBTFUL = {
     "name,age\nAnn,unknown\nBob,31\nCy,40\nDi,35\n": "'unknown' on line 2",
     "name,group\nAnn,a,F\nBob,b,M\nCy,a,M\n": "2 names, but the rows have 3",
     "rr\nn/a\n790\n801\n805\n": "'n/a' on line 2",
-    "t,rr\n1,812\n2,790\n3,x\n4,805\n": "--column",
+    "t,rr\n1,812\n2,790\n3,x\n4,805\n": "`column",
     "t,rr\na,812\nb\nc,801\nd,805\n": "line 3",
     't,rr\na,812\nb,790\nc,801\nd,"805\ne,1\n': "never closes",
     "rr,rr\n1,2\n": "several columns are named 'rr'",
@@ -190,7 +190,7 @@ def test_an_empty_line_in_one_column_is_a_hole(save):
 
 def test_na_beside_other_codes_needs_a_word(save):
     path = save("a", "id,region\na,EU\nb,NA\nc,\n")
-    with pytest.raises(se.InputError, match="--na"):
+    with pytest.raises(se.InputError, match="`na"):
         columns_of(path)
     assert [columns_of(path, na=marks)["region"] for marks in ("", "NA")] == [
         ["EU", "NA", None],
@@ -236,7 +236,7 @@ def test_a_workbook_with_notes_in_front(tmp_path):
     assert columns_of(tmp_path / "a.xlsx") == TABLE
     book.copy_worksheet(sheet)
     book.save(tmp_path / "a.xlsx")
-    with pytest.raises(se.InputError, match="--sheet"):
+    with pytest.raises(se.InputError, match="`sheet"):
         columns_of(tmp_path / "a.xlsx")
     assert columns_of(tmp_path / "a.xlsx", sheet="Doses") == TABLE
 

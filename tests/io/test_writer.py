@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seqentropy.arrays import texts
-from seqentropy.io.writer import write_table
+from seqentropy._support.arrays import text_array
+from seqentropy.io.writers.delimited import write_table
 
 
 def written(columns, table_format="tsv", **options):
@@ -39,7 +39,7 @@ def test_thresholds_are_written_in_full():
 
 @given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\0")), min_size=1))
 def test_any_text_stays_one_cell_and_never_a_formula(names):
-    columns = {"name": texts(names), "x": np.full(len(names), math.nan)}
+    columns = {"name": text_array(names), "x": np.full(len(names), math.nan)}
     assert [json.loads(line) for line in written(columns, "jsonl").split("\n")[:-1]] == [
         {"name": x, "x": None} for x in names
     ]
@@ -57,4 +57,4 @@ def test_any_text_stays_one_cell_and_never_a_formula(names):
     ("text", "cell"), [("=A1", "'=A1"), ("-2+3", "'-2+3"), ("@x", "'@x"), ("-2", "-2"), ("-", "-")]
 )
 def test_csv_disarms_formulas_alone(text, cell):
-    assert written({"x": texts([text])}, "csv") == f"x\n{cell}\n"
+    assert written({"x": text_array([text])}, "csv") == f"x\n{cell}\n"

@@ -1,8 +1,8 @@
 import pytest
 
 import seqentropy as se
-import twins
 from support import AMINO_ACIDS, DATA, fasta, random_text
+from twins import sequences as twins
 
 pytestmark = [pytest.mark.peers, pytest.mark.filterwarnings("ignore")]
 

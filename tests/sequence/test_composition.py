@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import seqentropy as se
-import twins
-from seqentropy.sequence import words
+from seqentropy.sequence import kmers
 from support import AMINO_ACIDS, fasta, near, random_text, repetitive
+from twins import sequences as twins
+from twins.counts import bits
 
 
 @given(
@@ -22,20 +23,20 @@ def test_dna_follows_the_formula(records, k):
         [twins.words(x, k) for x in records],
     )
     assert table.counted.tolist() == [own.total() for own in counts]
-    assert table.entropy.tolist() == near([twins.bits(own.values()) for own in counts])
+    assert table.entropy.tolist() == near([bits(own.values()) for own in counts])
 
 
 @given(repetitive(AMINO_ACIDS + "xU*"), st.sampled_from([1, 2, 12]))
 def test_protein_follows_the_formula(text, k):
-    expected = twins.bits(twins.words(text, k, AMINO_ACIDS).values())
+    expected = bits(twins.words(text, k, AMINO_ACIDS).values())
     assert se.sequence_entropy(text, k=k, alphabet="protein") == near(expected)
 
 
 @pytest.mark.parametrize("k", [1, 3, 8, 20])
 def test_a_long_record_counted_in_pieces_or_passes_is_the_same(k, monkeypatch):
-    monkeypatch.setattr(words, "WORDS_AT_ONCE", 1000)
+    monkeypatch.setattr(kmers, "WORDS_AT_ONCE", 1000)
     text = random_text("ACGT" * 20 + "N", 9000) * 2
-    assert se.sequence_entropy(text, k=k) == near(twins.bits(twins.words(text, k).values()))
+    assert se.sequence_entropy(text, k=k) == near(bits(twins.words(text, k).values()))
 
 
 @pytest.mark.parametrize(
@@ -84,11 +85,11 @@ def test_what_is_no_sequence_is_not_measured_as_one(thing):
 
 
 def test_a_doubtful_guess_warns():
-    with pytest.warns(se.InputWarning, match="--alphabet protein"):
+    with pytest.warns(se.InputWarning, match="`alphabet"):
         se.sequence_entropy("ACGTACRYKM")
 
 
 @pytest.mark.parametrize(("text", "k"), [("ACGT", 32), ("MEELP", 13), ("ACGT", 0), ("ACGT", 1.5)])
 def test_k_has_limits(text, k):
-    with pytest.raises(se.InputError, match="k "):
+    with pytest.raises(se.InputError, match=r"k`? "):
         se.sequence_entropy(text, k=k)

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import seqentropy as se
-import twins
 from seqentropy.sequence import windows
 from support import near, random_text, repetitive
+from twins import sequences as twins
 
 
 @given(

@@ -9,9 +9,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import seqentropy as se
-import twins
 from seqentropy.series import estimates, matching
 from support import near
+from twins import series as twins
+from twins.counts import bits
 
 VALUES = st.integers(0, 5).map(float) | st.integers(0, 50).map(lambda x: x / 10) | st.floats(0, 5)
 WITH_HOLES = st.lists(st.one_of(*[VALUES] * 4, st.just(math.nan)), max_size=90)
@@ -71,4 +72,4 @@ def test_dispersion_entropy_follows_the_formula():
     values = np.random.default_rng(3).normal(size=500).tolist()
     classes = [min(int(6 * NormalDist.from_samples(values).cdf(x)), 5) for x in values]
     words = Counter(map(tuple, twins.templates(classes, 2, 1)))
-    assert se.dispersion_entropy(values, base=2) == near(twins.bits(words.values()))
+    assert se.dispersion_entropy(values, base=2) == near(bits(words.values()))

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import seqentropy as se
-import twins
 from support import near, random_text
+from twins import series as twins
 
 NOISE = np.random.default_rng(0).normal(size=30_000)
 DIGITS = np.random.default_rng(0).integers(0, 10, 300).tolist()

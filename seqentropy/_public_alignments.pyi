@@ -1,0 +1,9 @@
+from .alignment.codons import Codons as Codons
+from .alignment.codons import codon_entropy as codon_entropy
+from .alignment.columns import Profile as Profile
+from .alignment.columns import column_entropy as column_entropy
+from .alignment.covariation import Covariation as Covariation
+from .alignment.covariation import covariation as covariation
+from .alignment.genes import Annotation as Annotation
+from .alignment.rows import Alignment as Alignment
+from .io.writers.jalview import jalview_annotations as jalview_annotations

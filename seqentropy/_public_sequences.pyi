@@ -1,0 +1,10 @@
+from .complexity.masks import low_complexity as low_complexity
+from .complexity.masks import mask as mask
+from .complexity.scores import ReadScores as ReadScores
+from .complexity.scores import read_scores as read_scores
+from .io.regions import read_regions as read_regions
+from .sequence.entropy import SequenceTable as SequenceTable
+from .sequence.entropy import sequence_entropy as sequence_entropy
+from .sequence.entropy import sequence_table as sequence_table
+from .sequence.windows import Windows as Windows
+from .sequence.windows import window_entropy as window_entropy

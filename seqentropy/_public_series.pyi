@@ -1,0 +1,9 @@
+from .io.series import read_series as read_series
+from .series.multiscale import Curve as Curve
+from .series.multiscale import multiscale_entropy as multiscale_entropy
+from .series.single import approximate_entropy as approximate_entropy
+from .series.single import dispersion_entropy as dispersion_entropy
+from .series.single import fuzzy_entropy as fuzzy_entropy
+from .series.single import permutation_entropy as permutation_entropy
+from .series.single import sample_entropy as sample_entropy
+from .series.single import weighted_permutation_entropy as weighted_permutation_entropy

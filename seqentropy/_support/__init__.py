@@ -1,0 +1,1 @@
+"""Arrays, threads, clusters and temporary files: plumbing that knows no biology."""

@@ -1,0 +1,75 @@
+"""Spreading work over threads, or any other executor, with results in input order."""
+
+import functools
+import itertools
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from seqentropy.errors import require_whole
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+MAX_THREADS = 256
+_MOST_BY_DEFAULT = 4
+_WORKER = "seqentropy-worker"
+
+
+def thread_count(threads: int | None) -> int:
+    """Return `threads`, or by default the CPUs granted to this process, at most four."""
+    if threads is None:
+        granted = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
+        return min(granted or os.cpu_count() or 1, _MOST_BY_DEFAULT)
+    require_whole("threads", threads, 1, MAX_THREADS)
+    return threads
+
+
+def thread_map(
+    function: Callable[[Item], Outcome], items: Iterable[Item], threads: int | None
+) -> Iterator[Outcome]:
+    """Map on threads. `items` is read on the calling thread, a few ahead of the results."""
+    threads = thread_count(threads)
+    items = iter(items)
+    # A worker that waited for tasks of its own could leave nobody free to run them.
+    if threads == 1 or threading.current_thread().name.startswith(_WORKER):
+        return map(function, items)
+    return ordered_map(function, items, _pool(threads), ahead=2 * threads)
+
+
+def ordered_map(
+    function: Callable[[Item], Outcome], items: Iterable[Item], executor: Executor, ahead: int
+) -> Iterator[Outcome]:
+    """Map on an executor with at most `ahead` tasks waiting, so that memory stays bounded."""
+    tasks = (executor.submit(function, item) for item in items)
+    waiting: deque[Future[Outcome]] = deque()
+    try:
+        waiting.extend(itertools.islice(tasks, ahead - 1))
+        for task in tasks:
+            waiting.append(task)
+            yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        for task in waiting:
+            task.cancel()
+
+
+def peek(items: Iterator[Item]) -> tuple[Item, Iterator[Item]]:
+    """Return the first item, and all items, without holding on to the first once it has gone by."""
+    held = [next(items)]
+    return held[0], itertools.chain((held.pop() for _ in range(1)), items)
+
+
+@functools.cache
+def _pool(threads: int) -> Executor:
+    """All stages of a pipeline share one pool, so that together they keep to `threads`."""
+    return ThreadPoolExecutor(threads, thread_name_prefix=_WORKER)
+
+
+if hasattr(os, "register_at_fork"):
+    # A forked child inherits the pool but none of its threads.
+    os.register_at_fork(after_in_child=_pool.cache_clear)

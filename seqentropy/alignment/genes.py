@@ -1,0 +1,109 @@
+"""Where an annotation's genes lie."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from seqentropy._support.arrays import Bools, Ints
+from seqentropy.alignment.reference import Numbering, name_of, unversioned
+from seqentropy.errors import InputError, quoted_list, warn
+
+
+class Part(NamedTuple):
+    """A stretch of a gene, from 1 and with its end included, as in GFF3."""
+
+    first: int
+    last: int
+    minus: bool = False
+
+
+@dataclass(frozen=True)
+class Gene:
+    """A coding sequence. Its parts are in the order in which they are translated."""
+
+    name: str
+    parts: tuple[Part, ...]
+    phase: int = 0
+    """The bases before the first whole codon."""
+    genetic_code: int | None = None
+    reads_start_as_m: bool = False
+    """Whether any start codon of the genetic code is methionine as the first codon."""
+    exceptions: tuple[tuple[int, str], ...] = ()
+    """From `transl_except`: a codon's index, and the amino acid that a stop codon is there."""
+
+    def bases(self) -> tuple[Ints, Bools]:
+        """Return the position of each base in reading order, and whether it is complemented."""
+        runs = [
+            np.arange(first, last + 1)[:: -1 if minus else 1] for first, last, minus in self.parts
+        ]
+        minus = np.repeat([part.minus for part in self.parts], list(map(len, runs)))
+        return np.concatenate(runs)[self.phase :], minus[self.phase :]
+
+
+class Annotated(NamedTuple):
+    genes: tuple[Gene, ...]
+    length: int | None = None
+    """The length that the file declares for the sequence."""
+
+    @classmethod
+    def of(cls, genes: Iterable[Gene], length: int | None) -> "Annotated":
+        """Drop repeats of a gene, and tell apart different ones of one name as x, x#2, x#3."""
+        seen, named = Counter[str](), []
+        for gene in dict.fromkeys(genes):
+            seen[gene.name] += 1
+            suffix = f"#{seen[gene.name]}" if seen[gene.name] > 1 else ""
+            named.append(dataclasses.replace(gene, name=gene.name + suffix))
+        return cls(tuple(named), length)
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """The genes of one sequence or several, by the sequence's name."""
+
+    sequences: Mapping[str, Annotated]
+    source: str = "the annotation"
+
+    def genes_for(self, numbering: Numbering) -> tuple[Gene, ...]:
+        """Return the genes of the alignment's reference, all of which must lie within it."""
+        genes, length = self._choose(numbering.reference)
+        low, high = sorted(numbering.ends)
+        if length and length != numbering.width and numbering.reference is None:
+            raise InputError(
+                f"the alignment has {numbering.width:,} columns but {self.source} describes "
+                f"{length:,} bases. Use `reference` to name the row that it describes."
+            )
+        outside = [x for x in genes if any(p.first < low or p.last > high for p in x.parts)]
+        is_excerpt = numbering.reference and name_of(numbering.reference) != numbering.reference
+        if outside and not (is_excerpt and len(outside) < len(genes)):
+            span = ", ".join(f"{part.first}-{part.last}" for part in outside[0].parts[:3])
+            raise InputError(
+                f"gene '{outside[0].name}' of {self.source} covers {span}, outside "
+                f"{numbering.extent}. Is it the annotation of this reference?"
+            )
+        if outside:
+            warn(
+                f"{quoted_list((x.name for x in outside), 5)} left out: "
+                f"not within {numbering.extent}."
+            )
+            return tuple(gene for gene in genes if gene not in outside)
+        if length and length != high and low == 1:
+            warn(f"{self.source} describes {length:,} bases, but the reference has {high:,}.")
+        return genes
+
+    def _choose(self, reference: str | None) -> Annotated:
+        if len(self.sequences) == 1:
+            return next(iter(self.sequences.values()))
+        by_name = {unversioned(name): x for name, x in self.sequences.items()} | {**self.sequences}
+        for name in (
+            (reference, name_of(reference), unversioned(name_of(reference))) if reference else ()
+        ):
+            if name in by_name:
+                return by_name[name]
+        raise InputError(
+            f"{self.source} describes several sequences ({quoted_list(self.sequences)}), and the "
+            "reference must be a row named as one of them. Use `reference`, or rename the row."
+        )

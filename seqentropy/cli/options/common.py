@@ -1,0 +1,143 @@
+"""The kinds of option, and the options that commands on every subject share."""
+
+import functools
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Protocol, TypeVar
+
+import click
+from click.core import ParameterSource
+
+from seqentropy._support.threads import MAX_THREADS
+from seqentropy.alphabet import ALPHABETS
+from seqentropy.cli.command import InputFile, OutputFile
+from seqentropy.errors import warn
+from seqentropy.measures.estimators import ESTIMATORS
+from seqentropy.results import TABLE_FORMATS
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Decorator(Protocol):
+    def __call__(self, function: Function, /) -> Function: ...
+
+
+def option(*names: str, **settings: Any) -> Decorator:
+    return click.option(*names, show_default=True, **settings)
+
+
+def choice(*names: str, of: Iterable[str], help: str, default: str | None = None) -> Decorator:
+    """Declare a choice. A long list goes in the help, where it wraps."""
+    values = list(of)
+    is_long = len("|".join(values)) > 24
+    text = f"{help.rstrip('.')}: {', '.join(values)}." if is_long else help
+    kind = click.Choice(values, case_sensitive=False)
+    return option(
+        *names, type=kind, default=default, help=text, metavar="NAME" if is_long else None
+    )
+
+
+def flag(name: str, help: str) -> Decorator:
+    return click.option(name, is_flag=True, help=help)
+
+
+def integer(*names: str, help: str, default: int | None = None) -> Decorator:
+    return option(*names, type=int, default=default, metavar="N", help=help)
+
+
+def number(*names: str, help: str, default: float | None = None) -> Decorator:
+    return option(*names, type=float, default=default, metavar="X", help=help)
+
+
+def reads(*names: str, help: str) -> Decorator:
+    return click.option(*names, type=InputFile(), metavar="FILE", help=help)
+
+
+def writes(*names: str, help: str, formats: Sequence[str] = TABLE_FORMATS) -> Decorator:
+    return click.option(*names, type=OutputFile(formats), metavar="FILE", help=help)
+
+
+def together(*decorators: Decorator) -> Decorator:
+    return lambda function: functools.reduce(
+        lambda inner, outer: outer(inner), reversed(decorators), function
+    )
+
+
+def output_in(*formats: str) -> Decorator:
+    return click.option(
+        "-o",
+        "--output",
+        type=OutputFile(formats),
+        default="-",
+        metavar="FILE",
+        help="Write to this file instead of stdout. Add .gz to its name to compress it.",
+    )
+
+
+def output_as(*formats: str) -> Decorator:
+    """Declare -o, and --format to choose among its formats."""
+    help = "Format of the output, taken from the suffix of -o by default."
+    return together(output_in(*formats), choice("--format", of=formats, help=help))
+
+
+def input_as(formats: Iterable[str]) -> Decorator:
+    return together(
+        alphabet,
+        choice(
+            "--input-format",
+            of=["auto", *formats],
+            default="auto",
+            help="Format of the input, detected from its content by default",
+        ),
+    )
+
+
+def base_of(default: str) -> Decorator:
+    return option(
+        "--base", default=default, metavar="e|N", help="Of the logarithm: 2 is bits, e is nats."
+    )
+
+
+file: Decorator = click.argument("file", type=InputFile(), default="-")
+files: Decorator = click.argument(
+    "files", type=InputFile(), nargs=-1, callback=lambda _, __, given: given or ("-",)
+)
+table_output = output_as(*TABLE_FORMATS)
+base = base_of("2")
+threads = option(
+    "--threads",
+    type=click.IntRange(1, MAX_THREADS),
+    metavar="N",
+    help="By default the CPUs granted, at most 4.",
+)
+scheduler = option("--scheduler", metavar="ADDRESS", help="Spread the files over a Dask cluster.")
+
+alphabet = choice("--alphabet", of=ALPHABETS, default="auto", help="RNA counts as dna.")
+
+estimator = choice(
+    "--estimator",
+    of=ESTIMATORS,
+    default="plugin",
+    help="All but the first correct for small samples",
+)
+background = option(
+    "--background",
+    type=InputFile(or_text=True),
+    metavar="uniform|blosum62|FILE",
+    help="Add relative and cross entropy against these frequencies.",
+)
+
+
+def typed(*names: str) -> list[str]:
+    """Return the flags of those options that were not left at their defaults."""
+    context = click.get_current_context()
+    return [
+        parameter.opts[-1]
+        for parameter in context.command.params
+        if parameter.name in names
+        and context.get_parameter_source(parameter.name) != ParameterSource.DEFAULT
+    ]
+
+
+def warn_if_typed(*names: str, idle: str) -> None:
+    for name in typed(*names):
+        warn(f"{name} has no effect {idle}.")

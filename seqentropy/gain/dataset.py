@@ -1,0 +1,189 @@
+"""Labelled rows as small whole numbers, whether they came from a table or an alignment."""
+
+import dataclasses
+import numbers
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seqentropy._support.arrays import Floats, Ints, Texts, text_array
+from seqentropy.errors import InputError, plural, quoted_list, warn
+from seqentropy.table import Column, Table, Values
+
+Names = str | Iterable[str]
+
+MAX_CLASSES = 1_000
+_MOST_CODES = 30
+"""More distinct numbers than this are measurements, not codes such as chromosomes."""
+
+
+class Attribute(NamedTuple):
+    name: str
+    values: Texts | Floats
+    """What the codes stand for: texts in order of first appearance, or numbers ascending."""
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.values.dtype != object
+
+
+class Sites(NamedTuple):
+    """How an alignment's columns were named and read, which another must follow."""
+
+    alphabet: str
+    width: int
+    reference: str | None
+    extent: tuple[int, int]
+    """The first and last position."""
+    keep_end_gaps: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    attributes: list[Attribute]
+    codes: NDArray[np.signedinteger]
+    """By attribute and row, with -1 where the value is unknown."""
+    target: str
+    classes: Texts
+    labels: Ints
+    source: str = ""
+    sites: Sites | None = None
+    originals: tuple[Any, ...] = ()
+    """The classes as the numbers or booleans that a caller gave."""
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def take(self, rows: NDArray[Any]) -> "Dataset":
+        """Keep some rows, and all the values and classes."""
+        return dataclasses.replace(self, codes=self.codes[:, rows], labels=self.labels[rows])
+
+    def counts(self, attribute: int) -> Ints:
+        """Count the known rows by value and class."""
+        shape = len(self.attributes[attribute].values) + 1, len(self.classes)
+        cells = (self.codes[attribute].astype(np.int64) + 1) * shape[1] + self.labels
+        return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)[1:]
+
+
+def from_table(
+    columns: Any, labels: Any, target: str | None, nominal: Names = (), ignore: Names = ()
+) -> Dataset:
+    """Take the labels from `labels` or, if that is a name or `None`, from a column."""
+    table = Table.of(columns)
+    target, labels = (labels, None) if isinstance(labels, str) else (target, labels)
+    if labels is None and target is None:
+        problem = f"choose the column to explain with `target`: {quoted_list(table.columns, 30)}."
+        raise InputError(problem, file=table.source)
+    if labels is None:
+        target = table.find(str(target))
+        given, left_out = table.columns[target], {target}
+    else:
+        target = str(getattr(labels, "name", None) or "class")
+        given, left_out = Values(target, labels), set()
+    if len(given) != table.rows:
+        raise InputError(f"There are {len(given):,} labels for {table.rows:,} rows.")
+    as_text = names_in(table, nominal)
+    classes, codes = coded_texts(given.texts() if target in as_text else given.categories())
+    require_classes(classes, target, table.source)
+    if len(classes) > max(_MOST_CODES, table.rows / 2):
+        doubt = f"'{target}' has {len(classes):,} classes in {table.rows:,} rows, so anything will"
+        warn(f"{doubt} seem to explain it. A target must be a category.", file=table.source)
+    if unlabelled := int((codes < 0).sum()):
+        warn(
+            f"'{target}' is missing in {plural(unlabelled, 'row')}, not learned from.",
+            file=table.source,
+        )
+    left_out |= names_in(table, ignore)
+    rows = codes >= 0
+    coded = [
+        coded_column(name, typed_values(column, name in as_text)[rows])
+        for name, column in table.columns.items()
+        if name not in left_out
+    ]
+    if not coded:
+        raise InputError(f"no column is left to explain '{target}'.", file=table.source)
+    attributes, by_attribute = zip(*coded, strict=True)
+    matrix = np.array(by_attribute, np.int32)
+    return Dataset(
+        list(attributes),
+        matrix,
+        target,
+        classes,
+        codes[rows],
+        table.source,
+        None,
+        _originals(given, classes),
+    )
+
+
+def _originals(labels: Column, classes: Texts) -> tuple[Any, ...]:
+    given = tuple(map(labels.originals().get, classes)) if isinstance(labels, Values) else ()
+    return given if all(isinstance(label, numbers.Real) for label in given) else ()
+
+
+def names_in(table: Table, names: Names) -> set[str]:
+    """Find columns by name. Several may be given in one text, with commas between."""
+    found = set()
+    for name in map(str, [names] if isinstance(names, str) else names):
+        is_one = any(name.casefold() == own.casefold() for own in table.columns)
+        found |= set(map(table.find, [name] if is_one else name.split(",")))
+    return found
+
+
+def typed_values(column: Column, as_text: bool) -> Texts | Floats:
+    """Return numbers if the column holds only those. One slip must not make them categories."""
+    if as_text:
+        return column.texts()
+    if (measured := column.numbers()) is not None:
+        return measured
+    values = column.categories()
+    if stray := column.stray():
+        distinct = set(values) - {None}
+        if len(distinct) > _MOST_CODES or sum("." in x or "," in x for x in distinct) > 1:
+            raise InputError(
+                f"{stray}. Correct it, list it with `na` if it means 'missing', or name the "
+                "column with `nominal` or `ignore`."
+            )
+        warn(f"{stray}, so all its values are taken as categories.")
+    return values
+
+
+def coded_column(name: str, values: NDArray[Any]) -> tuple[Attribute, Ints]:
+    if values.dtype == object:
+        distinct, codes = coded_texts(values)
+        return Attribute(name, distinct), codes
+    known = ~np.isnan(values)
+    codes = np.full(len(values), -1)
+    ascending, codes[known] = np.unique(values[known], return_inverse=True)
+    return Attribute(name, ascending), codes
+
+
+def coded_texts(values: Texts) -> tuple[Texts, Ints]:
+    distinct = [value for value in dict.fromkeys(values) if value is not None]
+    code = {value: index for index, value in enumerate(distinct)} | {None: -1}
+    return text_array(distinct), np.fromiter(map(code.__getitem__, values), np.int64, len(values))
+
+
+def require_classes(classes: Texts, target: str, source: str) -> None:
+    if len(classes) < 2:
+        problem = f"'{target}' needs at least two classes, but holds {quoted_list(classes)}."
+        raise InputError(problem, file=source)
+    if len(classes) > MAX_CLASSES:
+        problem = (
+            f"'{target}' has {len(classes):,} classes, such as {quoted_list(classes, 3)}, and the "
+            f"limit is {MAX_CLASSES:,}. Is it the right column?"
+        )
+        raise InputError(problem, file=source)
+
+
+def warn_of_ids(dataset: Dataset) -> None:
+    if dataset.sites is None and len(dataset) > 2:
+        unique = [
+            x.name for x in dataset.attributes if not x.is_numeric and len(x.values) == len(dataset)
+        ]
+        if unique:
+            doubt = "differs in every row, so its gain is the highest possible and means nothing"
+            warn(f"{quoted_list(unique)} {doubt}. Leave it out with `ignore`.", file=dataset.source)

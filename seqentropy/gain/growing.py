@@ -1,0 +1,207 @@
+"""Growing a tree by ID3 or C4.5, as Weka's Id3 and J48 do."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from seqentropy._support.arrays import Bools, Floats, Ints
+from seqentropy.errors import (
+    InputError,
+    quoted_list,
+    require_between,
+    require_choice,
+    require_whole,
+)
+from seqentropy.gain.dataset import Dataset
+from seqentropy.gain.nodes import EQUAL, MAX_DEPTH, Flow, Node, branches_of
+from seqentropy.gain.splits import Scores, first_best, midpoint, score_splits, two_way_splits
+
+ALGORITHMS = {"c4.5": "ratio", "id3": "gain"}
+"""Each with its own criterion."""
+CRITERIA = ("ratio", "gain", "gini")
+
+_CELLS_AT_ONCE = 1 << 21
+_MANY_VALUES = 0.3
+
+
+@dataclass(frozen=True)
+class TreeOptions:
+    algorithm: str = "c4.5"
+    criterion: str | None = None
+    prune: bool = True
+    confidence: float = 0.25
+    min_cases: int = 2
+
+    def __post_init__(self) -> None:
+        require_choice("algorithm", self.algorithm, ALGORITHMS)
+        require_choice("criterion", self.criterion or "gain", CRITERIA)
+        require_between("confidence", self.confidence, 1e-6, 0.5)
+        require_whole("min_cases", self.min_cases, 1, 10**9)
+
+
+class Training:
+    """A dataset's rows as they flow through a tree that is being built."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
+        self.everything = Flow(np.arange(len(dataset)), np.ones(len(dataset)))
+
+    def counts(self, flow: Flow) -> Floats:
+        labels, classes = self.dataset.labels[flow.rows], len(self.dataset.classes)
+        return np.bincount(labels, flow.weights, classes).astype(np.float64)
+
+    def split(self, node: Node, flow: Flow) -> dict[int, Flow]:
+        assert node.attribute is not None
+        branches = branches_of(values_of(self.dataset, node.attribute, flow.rows), node.threshold)
+        evenly = dict.fromkeys(node.children, 1 / max(len(node.children), 1))
+        return flow.split(branches, evenly if branches.max() < 0 else None)
+
+
+def values_of(dataset: Dataset, attribute: int, rows: Ints) -> Floats | Ints:
+    """Return some rows' codes or, for a numeric attribute, their numbers."""
+    codes, own = dataset.codes[attribute, rows].astype(np.int64), dataset.attributes[attribute]
+    return np.asarray(np.append(own.values, np.nan)[codes] if own.is_numeric else codes)
+
+
+class Grower:
+    def __init__(self, training: Training, learning: TreeOptions) -> None:
+        dataset = training.dataset
+        self._training, self._dataset = training, dataset
+        self._is_id3 = learning.algorithm == "id3"
+        self._criterion = learning.criterion or ALGORITHMS[learning.algorithm]
+        self._least = 1 if self._is_id3 else learning.min_cases
+        if self._is_id3:
+            _require_plain(dataset)
+        self._numeric = [i for i, x in enumerate(dataset.attributes) if x.is_numeric]
+        self._nominal = _nominal_by_size(dataset, self._least)
+        self._averaged = _counts_in_the_average(dataset)
+
+    def grow(self, flow: Flow, depth: int = 0) -> Node:
+        node = Node(self._training.counts(flow))
+        if node.errors > EQUAL and node.weight > 2 * self._least - EQUAL:
+            node.attribute, node.threshold = self._choose(flow, node.weight)
+        if node.attribute is not None:
+            if depth == MAX_DEPTH:
+                raise InputError(
+                    f"the tree grows deeper than {MAX_DEPTH} levels. Raise `min_cases`."
+                )
+            for branch, own in self._training.split(node, flow).items():
+                node.children[branch] = self.grow(own, depth + 1)
+        return node
+
+    def _choose(self, flow: Flow, weight: float) -> tuple[int | None, float | None]:
+        """Of the tests with at least the average gain, take the one that the criterion prefers."""
+        gains, merits = np.full((2, len(self._dataset.attributes)), np.nan)
+        midpoints: dict[int, float] = {}
+        for values, attributes in self._nominal.items():
+            step = _CELLS_AT_ONCE // (len(flow.rows) + values * len(self._dataset.classes)) + 1
+            for some in (attributes[i : i + step] for i in range(0, len(attributes), step)):
+                gains[some], merits[some] = self._nominal_tests(some, values, flow, weight)
+        for attribute in self._numeric:
+            if test := self._numeric_test(attribute, flow, weight):
+                gains[attribute], merits[attribute], midpoints[attribute] = test
+        averaged = gains[~np.isnan(gains) & (self._averaged | self._is_id3)]
+        if not len(averaged):
+            return None, None
+        least = averaged.mean() - 1e-3 if self._criterion == "ratio" and not self._is_id3 else 0
+        merits = np.where(gains >= least, merits, 0)
+        if merits.max() <= EQUAL:
+            return None, None
+        chosen = first_best(merits, EQUAL)
+        return chosen, self._threshold(chosen, midpoints[chosen]) if chosen in midpoints else None
+
+    def _merit(self, scores: Scores) -> Floats:
+        by_criterion = {"ratio": scores.gain_ratio, "gain": scores.gain, "gini": scores.gini_gain}
+        return by_criterion[self._criterion]
+
+    def _nominal_tests(
+        self, attributes: list[int], values: int, flow: Flow, weight: float
+    ) -> tuple[Floats, Floats]:
+        classes = len(self._dataset.classes)
+        firsts = np.arange(len(attributes))[:, None] * (values + 1) + 1
+        cells = (firsts + self._dataset.codes[np.ix_(np.array(attributes), flow.rows)]) * classes
+        cells += self._dataset.labels[flow.rows]
+        weights = np.tile(flow.weights, len(attributes))
+        counts = np.bincount(cells.ravel(), weights, len(attributes) * (values + 1) * classes)
+        counts = counts.reshape(len(attributes), values + 1, classes)[:, 1:]
+        admissible = np.count_nonzero(counts.sum(axis=2) > self._least - EQUAL, axis=1) > 1
+        scores = score_splits(counts, weight)
+        return np.where(admissible, scores.gain, np.nan), self._merit(scores)
+
+    def _numeric_test(
+        self, attribute: int, flow: Flow, weight: float
+    ) -> tuple[float, float, float] | None:
+        """Return the gain, merit and midpoint of an attribute's best cut, if it has one."""
+        codes, classes = self._dataset.codes[attribute, flow.rows], len(self._dataset.classes)
+        known = Flow(flow.rows[codes >= 0], flow.weights[codes >= 0])
+        least = 0.1 * known.weights.sum() / classes
+        least = self._least if least < self._least + EQUAL else min(least, 25)
+        if len(known.rows) < 2 * least - EQUAL:
+            return None
+        present, ranks = np.unique(codes[codes >= 0], return_inverse=True)
+        cells = ranks * classes + self._dataset.labels[known.rows]
+        splits = two_way_splits(
+            np.bincount(cells, known.weights, len(present) * classes).reshape(-1, classes)
+        )
+        values = self._dataset.attributes[attribute].values[present]
+        low, high = values[:-1], values[1:]
+        # Weka's 1e-5 is absolute, and so cannot split p-values or molar concentrations.
+        apart = low + 1e-5 * np.minimum(1, np.maximum(np.abs(low), np.abs(high))) < high
+        candidates = np.flatnonzero(
+            apart & (splits.sum(axis=2).min(axis=1, initial=np.inf) > least - EQUAL)
+        )
+        if not len(candidates):
+            return None
+        scores = score_splits(splits[candidates], weight)
+        best = first_best(scores.gini_gain if self._criterion == "gini" else scores.gain, EQUAL)
+        gain = scores.gain[best] - math.log2(len(candidates)) / weight
+        if gain <= EQUAL:
+            return None
+        # The charge for choosing among cuts lowers the gain and its ratio alike.
+        merit = self._merit(scores)[best] * (
+            1 if self._criterion == "gini" else gain / scores.gain[best]
+        )
+        return gain, merit, midpoint(low[candidates[best]], high[candidates[best]])
+
+    def _threshold(self, attribute: int, cut: float) -> float:
+        """Move a cut down to a value that occurs in training."""
+        codes = self._dataset.codes[attribute]
+        values = self._dataset.attributes[attribute].values[codes[codes >= 0]]
+        return float(values[values <= cut + EQUAL * min(1, abs(cut))].max())
+
+
+def _nominal_by_size(dataset: Dataset, least: int) -> dict[int, list[int]]:
+    """Group attributes by their number of values, so that each group is counted at once.
+
+    One that cannot fill two branches with all the rows never will with fewer, and is left out.
+    """
+    groups = defaultdict(list)
+    for index, attribute in enumerate(dataset.attributes):
+        if not attribute.is_numeric and np.sum(dataset.counts(index).sum(axis=1) >= least) > 1:
+            groups[len(attribute.values)].append(index)
+    return groups
+
+
+def _counts_in_the_average(dataset: Dataset) -> Bools:
+    """A table's attribute with very many values gains by chance, unless all are like that."""
+    many = _MANY_VALUES * len(dataset) - EQUAL
+    modest = np.array([x.is_numeric or len(x.values) < many for x in dataset.attributes], bool)
+    return modest if modest.any() and dataset.sites is None else np.ones_like(modest)
+
+
+def _require_plain(dataset: Dataset) -> None:
+    numeric = [attribute.name for attribute in dataset.attributes if attribute.is_numeric]
+    holed = [
+        x.name
+        for x, codes in zip(dataset.attributes, dataset.codes, strict=True)
+        if codes.min() < 0
+    ]
+    if numeric or holed:
+        found = (
+            f"numbers in {quoted_list(numeric, 3)}"
+            if numeric
+            else f"missing values in {quoted_list(holed, 3)}"
+        )
+        raise InputError(f"ID3 cannot take the {found}. Use `algorithm='c4.5'`, which can.")

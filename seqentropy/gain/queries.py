@@ -1,0 +1,121 @@
+"""New rows, read the way a tree's training rows were."""
+
+import dataclasses
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from seqentropy._support.arrays import Floats, Ints, Texts, text_array
+from seqentropy.alignment.reference import name_of
+from seqentropy.alignment.scan import Reading, scanning
+from seqentropy.errors import InputError, located, quoted_list, warn
+from seqentropy.gain.dataset import Attribute, Sites
+from seqentropy.gain.sites import sites_of, symbols_of
+from seqentropy.spellings import normalize_label
+from seqentropy.table import MISSING_MARKS, Cells, Column, Table
+
+
+class Query(NamedTuple):
+    ids: Texts | Ints
+    columns: list[Floats | Ints]
+    """For each attribute its numbers, or its values' codes with -1 for an unknown one."""
+
+
+def from_columns(columns: Any, attributes: Sequence[Attribute]) -> Query:
+    table = Table.of(columns)
+    named = {name.casefold(): x for name, x in table.columns.items()} | table.columns
+    found = [named.get(x.name, named.get(x.name.casefold())) for x in attributes]
+    if absent := [x.name for x, column in zip(attributes, found, strict=True) if column is None]:
+        problem = (
+            f"the tree tests {quoted_list(absent)}, but the columns are "
+            f"{quoted_list(table.columns, 30)}."
+        )
+        raise InputError(problem, file=table.source)
+    values: list[Floats | Ints] = []
+    for attribute, column in zip(attributes, found, strict=True):
+        assert column is not None
+        if not attribute.is_numeric:
+            given = _with_marks_of_training(column, attribute).texts()
+            values.append(_coded(_as_in_training(given, attribute), attribute))
+            if unseen := dict.fromkeys(filter(None, given[values[-1] < 0])):
+                news = f"'{attribute.name}' holds {quoted_list(unseen, 5)}, unseen in training"
+                warn(f"{news} and so taken as missing.", file=table.source)
+        elif (numbers := column.numbers()) is None:
+            problem = located(table.source, f"'{attribute.name}' holds text")
+            raise InputError(
+                f"{column.stray() or problem}, and the tree compares it with a number."
+            )
+        else:
+            values.append(numbers)
+    return Query(np.arange(1, table.rows + 1), values)
+
+
+def from_alignment(alignment: Any, attributes: Sequence[Attribute], sites: Sites) -> Query:
+    reference = () if sites.reference is None else (sites.reference, name_of(sites.reference))
+    reading = Reading(keep_end_gaps=sites.keep_end_gaps)
+    with scanning(alignment, reading, annotated=reference) as scan:
+        numbering, alphabet = scan.numbering(), scan.first.alphabet
+        _require_same(sites, sites_of(numbering, alphabet, sites.keep_end_gaps))
+        column_of = {label: column for column, label in enumerate(numbering.labels())}
+        # A site that is inserted in no row here is a gap wherever the position before it was read.
+        before = [x.name.partition("+")[0] for x in attributes]
+        is_absent = np.array([x.name not in column_of for x in attributes], bool)
+        columns = [
+            column_of.get(x.name, column_of.get(b, 0))
+            for x, b in zip(attributes, before, strict=True)
+        ]
+        pieces = [
+            (x.ids, x.codes(sites.keep_end_gaps)[:, columns]) for x, _, _ in scan.rows(again=False)
+        ]
+        scan.numbering()
+    ids, codes = map(np.concatenate, zip(*pieces, strict=True))
+    codes[is_absent & (codes != alphabet.missing)] = alphabet.gap
+    symbols = np.append(symbols_of(alphabet), [None])
+    return Query(ids, [_coded(symbols, x)[own] for x, own in zip(attributes, codes.T, strict=True)])
+
+
+def _require_same(trained: Sites, given: Sites) -> None:
+    if trained.alphabet != given.alphabet:
+        raise InputError(
+            f"the tree was trained on {trained.alphabet}, but this is {given.alphabet}."
+        )
+    if trained.reference is None and trained.width != given.width:
+        raise InputError(
+            f"the tree was trained on {trained.width:,} columns, but this has {given.width:,}. "
+            "Align the rows to the same columns, or train with `reference`."
+        )
+    if trained.reference is not None and given.reference is None:
+        raise InputError(
+            f"the tree numbers its sites by '{trained.reference}', which is not among the rows. "
+            "Add it to the alignment."
+        )
+    if trained.extent != given.extent:
+        ranges = ["{}-{}".format(*sites.extent) for sites in (trained, given)]
+        raise InputError(
+            f"the reference '{trained.reference}' had the positions {ranges[0]} in training, but "
+            f"has {ranges[1]} here. Use the same reference sequence."
+        )
+
+
+def _with_marks_of_training(column: Column, attribute: Attribute) -> Column:
+    """What was a value in training, such as the region NA, is no mark of a missing one."""
+    marks = tuple(mark for mark in MISSING_MARKS if mark not in set(attribute.values))
+    if isinstance(column, Cells) and column.na is None and marks != MISSING_MARKS:
+        return dataclasses.replace(column, na=marks)
+    return column
+
+
+def _as_in_training(values: Texts, attribute: Attribute) -> Texts:
+    known = {normalize_label(value): value for value in attribute.values} | {
+        x: x for x in attribute.values
+    }
+    spelling = {
+        x: known.get(x, known.get(normalize_label(x))) for x in set(values) if x is not None
+    }
+    return text_array(map(spelling.get, values))
+
+
+def _coded(values: Texts, attribute: Attribute) -> Ints:
+    code = {value: index for index, value in enumerate(attribute.values)}
+    return np.array([code.get(value, -1) for value in values], np.int64)

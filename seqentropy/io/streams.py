@@ -1,0 +1,165 @@
+"""Opening an input: from a path to its bytes, decompressed, and from those to text."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any, BinaryIO, TextIO
+
+from seqentropy._support import progress
+from seqentropy.errors import InputError
+
+StrPath = str | os.PathLike[str]
+"""A file's path, or "-" for the standard stream."""
+
+COMPRESSIONS = {".gz": "gz", ".bgz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
+
+_HEAD_BYTES = 1 << 16
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
+_BGZF_START = b"\x1f\x8b\x08\x04"
+_BGZF_FIELD = b"BC\x02\x00"
+_BGZF_END = b"BC\x02\x00\x1b\x00\x03\x00" + bytes(8)
+_DOCUMENTS = {
+    b"{\\rtf": "an RTF document",
+    b"PK\x03\x04": "a Word document, a workbook or a zip archive",
+    b"\xd0\xcf\x11\xe0": "a Word document or a workbook",
+    b"%PDF": "a PDF document",
+    b"\x1f\x8b": "still compressed",
+    b"BAM\x01": "BAM",
+}
+
+
+def source_name(path: StrPath) -> str:
+    return "stdin" if str(path) == "-" else str(path)
+
+
+def uncompressed_name(path: StrPath) -> PurePath:
+    """Return a file's name without its folder or a suffix of compression.
+
+    >>> uncompressed_name("runs/liver.fq.gz").name
+    'liver.fq'
+    """
+    name = PurePath(PurePath(source_name(path)).name)
+    return name.with_suffix("") if name.suffix.lower() in COMPRESSIONS else name
+
+
+def suffix_of(path: StrPath) -> str:
+    return uncompressed_name(path).suffix.lower()
+
+
+@dataclass(frozen=True)
+class Text:
+    """An open file, with a look ahead at its beginning."""
+
+    source: str
+    head: str
+    stream: TextIO
+
+
+@contextmanager
+def decoding(source: str) -> Iterator[None]:
+    """Name the file whose text breaks off inside a character, as UTF-16 can."""
+    try:
+        yield
+    except UnicodeDecodeError as error:
+        raise InputError(
+            f"its text is truncated or damaged ({error.reason}).", file=source
+        ) from None
+
+
+@contextmanager
+def open_raw(path: StrPath) -> Iterator[io.BufferedReader]:
+    """Open a file's bytes as they are stored, reporting progress through them."""
+    piped = str(path) == "-"
+    with io.FileIO(sys.stdin.fileno() if piped else os.fspath(path), closefd=not piped) as file:
+        size = os.fstat(file.fileno()).st_size or None
+        source = source_name(path)
+        with progress.task(PurePath(source).name, size, "B") as advance, decoding(source):
+            yield io.BufferedReader(_Watched(file, advance), _HEAD_BYTES)
+
+
+@contextmanager
+def open_bytes(path: StrPath, head_bytes: int = _HEAD_BYTES) -> Iterator[io.BufferedReader]:
+    """Open a file, decompressing it if its content calls for that. `peek` gives its head."""
+    from xopen import xopen
+
+    with open_raw(path) as raw:
+        head = raw.peek()
+        is_bgzf = head.startswith(_BGZF_START) and head[12:16] == _BGZF_FIELD
+        with xopen(raw, "rb", threads=0) as content:
+            checked = _Checked(content, source_name(path), raw.raw if is_bgzf else None)
+            yield io.BufferedReader(checked, head_bytes)
+
+
+@contextmanager
+def open_text(path: StrPath) -> Iterator[Text]:
+    with open_bytes(path) as content:
+        yield as_text(content, source_name(path))
+
+
+def as_text(content: io.BufferedReader, source: str, newline: str | None = None) -> Text:
+    """Decode bytes. One that does not fit the encoding is carried along, and written back."""
+    import chardet
+
+    head = content.peek()
+    if len(head) >= _HEAD_BYTES:
+        head = head[: max(head.rfind(b"\n"), head.rfind(b"\r")) + 1] or head
+    encoding = chardet.detect(head, max_bytes=len(head) + 1, include_encodings=_ENCODINGS)[
+        "encoding"
+    ]
+    document = next((kind for start, kind in _DOCUMENTS.items() if head.startswith(start)), None)
+    if document or not encoding:
+        raise InputError(
+            f"this is {document or 'binary data'}. Save it as plain text.", file=source
+        )
+    encoding = encoding.replace("ascii", "utf-8")  # later lines may hold more than the head
+    beginning = io.TextIOWrapper(io.BytesIO(head[:_HEAD_BYTES]), encoding, "replace").read()
+    return Text(source, beginning, io.TextIOWrapper(content, encoding, "surrogateescape", newline))
+
+
+class _Watched(io.RawIOBase):
+    """Fills every read, as a pipe does not, so that one look ahead sees a whole head."""
+
+    def __init__(self, file: io.FileIO, advance: progress.Advance) -> None:
+        self._file, self._advance, self._ended = file, advance, False
+        self.tail = b""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        view, filled = memoryview(buffer), 0
+        while filled < len(view) and not self._ended:
+            size = self._file.readinto(view[filled:]) or 0
+            filled, self._ended = filled + size, not size
+        self.tail = (self.tail + view[:filled][-len(_BGZF_END) :])[-len(_BGZF_END) :]
+        self._advance(filled)
+        return filled
+
+
+class _Checked(io.RawIOBase):
+    """Turns whatever a decompressor raises into one message."""
+
+    def __init__(self, content: BinaryIO, source: str, bgzf: Any) -> None:
+        self._content, self._source, self._bgzf = content, source, bgzf
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            size: int = self._content.readinto(buffer)  # type: ignore[attr-defined]
+            if not size and self._bgzf and self._bgzf.tail != _BGZF_END:
+                raise EOFError("the BGZF end marker is missing")
+        except Exception as error:
+            if getattr(error, "errno", None) or isinstance(error, MemoryError):
+                raise
+            raise InputError(
+                f"the compressed data is truncated or damaged ({error}). "
+                "Copy or download the file again.",
+                file=self._source,
+            ) from None
+        return size

@@ -1,0 +1,25 @@
+"""Results to figures. Each function returns its matplotlib `Figure`, and needs no display."""
+
+# Imported at once, because a function that shares its module's name must replace it here.
+from seqentropy.plot.conservation import conservation
+from seqentropy.plot.covariation import covariation
+from seqentropy.plot.gains import gains
+from seqentropy.plot.genome import genome
+from seqentropy.plot.histograms import distribution, scores
+from seqentropy.plot.logo import logo
+from seqentropy.plot.multiscale import multiscale
+from seqentropy.plot.tree import tree
+from seqentropy.plot.windows import windows
+
+__all__ = [
+    "conservation",
+    "covariation",
+    "distribution",
+    "gains",
+    "genome",
+    "logo",
+    "multiscale",
+    "scores",
+    "tree",
+    "windows",
+]

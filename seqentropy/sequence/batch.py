@@ -1,0 +1,197 @@
+"""Records laid end to end, so that one call of a kernel serves thousands of short ones."""
+
+import dataclasses
+import functools
+import itertools
+import string
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from seqentropy._support.arrays import Bytes, Ints, Texts, text_array
+from seqentropy.alphabet import DNA, LETTERS, PROTEIN_ONLY, Alphabet, LetterCounts
+from seqentropy.errors import InputError, warn
+from seqentropy.measures._bytes import count_bytes
+from seqentropy.sequence._batch import pack
+
+Entry = tuple[str, str] | tuple[str, str, str]
+"""A record as a parser gives it: title, sequence text and, from FASTQ, qualities."""
+
+BATCH_BYTES = 1 << 20
+_BYTES_PER_RECORD = 100
+_ENOUGH_EVIDENCE = 1_000_000
+_SAMPLE_BYTES = 50_000
+_MOST_BATCHES_HELD = 32
+
+_LAYOUT = frozenset(string.whitespace + string.digits)
+_KEEP = np.array([chr(byte) not in _LAYOUT for byte in range(256)], np.uint8)
+_ADVICE = {
+    ">": "A header must start its own line: were files joined without a line break between them?",
+    "\ufeff": "That is a byte-order mark: were files joined?",
+    **dict.fromkeys("#;", "Comments may come only before the first record."),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Record `i` is ``letters[offsets[i]:offsets[i + 1]]``, without its blanks and digits."""
+
+    source: str
+    """The file's name, or nothing for records from memory."""
+    alphabet: Alphabet
+    titles: Sequence[str]
+    letters: Bytes
+    offsets: Ints
+    seen: frozenset[str]
+    """Every letter that may occur."""
+    qualities: Sequence[str] | None = None
+
+    def __len__(self) -> int:
+        return len(self.titles)
+
+    @functools.cached_property
+    def ids(self) -> Texts:
+        return ids_of(self.titles)
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    def letters_of(self, record: int) -> Bytes:
+        return self.letters[self.offsets[record] : self.offsets[record + 1]]
+
+    def read_as(self, alphabet: Alphabet) -> "Batch":
+        return self if alphabet == self.alphabet else dataclasses.replace(self, alphabet=alphabet)
+
+    def after(self, records: int) -> "Batch":
+        """Leave out the first records."""
+        return dataclasses.replace(
+            self,
+            titles=self.titles[records:],
+            letters=self.letters[self.offsets[records] :],
+            offsets=self.offsets[records:] - self.offsets[records],
+            qualities=self.qualities and self.qualities[records:],
+        )
+
+    def locate(self, wanted: frozenset[str]) -> str:
+        """Say where the first of some letters that occur is, for a message."""
+        index = min(map(self.letters.tobytes().index, map(ord, wanted)))
+        record = int(np.searchsorted(self.offsets, index, side="right")) - 1
+        position = index - self.offsets[record] + 1
+        return f"'{self.ids[record]}' has '{chr(self.letters[index])}' at position {position:,}"
+
+
+def ids_of(titles: Iterable[str]) -> Texts:
+    return text_array([title.split(None, 1)[0] if title else "" for title in titles])
+
+
+def batches_of(
+    entries: Iterable[Entry],
+    source: str = "",
+    alphabet: Alphabet | None = None,
+    presumed: Alphabet | None = None,
+) -> Iterator[Batch]:
+    """Check and pack entries into at least one batch.
+
+    Parameters
+    ----------
+    alphabet
+        What the user says the letters are. It is not questioned.
+    presumed
+        What the file's format or name implies. Without either, the letters decide.
+    """
+    batches = map(functools.partial(_packed, source, alphabet or DNA), _chunks(entries))
+    return batches if alphabet else with_alphabet(batches, presumed)
+
+
+def with_alphabet(batches: Iterator[Batch], presumed: Alphabet | None) -> Iterator[Batch]:
+    """Settle a file's alphabet once, and stop if a later letter belies it."""
+    held: deque[Batch] = deque()
+    alphabet = presumed or _guess(batches, held)
+
+    def settled(batch: Batch) -> Batch:
+        if alphabet == DNA and (foreign := batch.seen & PROTEIN_ONLY):
+            problem = (
+                f"{batch.locate(foreign)}, which is no nucleotide, yet the input looks like DNA. "
+                "Use `alphabet='protein'`, or `alphabet='dna'` to treat such letters as missing."
+            )
+            raise InputError(problem, file=batch.source)
+        return batch.read_as(alphabet)
+
+    yield from map(settled, itertools.chain((held.popleft() for _ in range(len(held))), batches))
+
+
+def _guess(batches: Iterator[Batch], held: deque[Batch]) -> Alphabet:
+    """Read as many batches as a guess needs, leaving them in `held`."""
+    evidence = LetterCounts()
+    while evidence.telling < _ENOUGH_EVIDENCE and len(held) < _MOST_BATCHES_HELD:
+        if (batch := next(batches, None)) is None:
+            break
+        held.append(batch)
+        for start in range(0, len(batch.letters), _SAMPLE_BYTES):
+            evidence = evidence.including(count_bytes(batch.letters[start : start + _SAMPLE_BYTES]))
+            if evidence.telling >= _ENOUGH_EVIDENCE:
+                break
+    if evidence.alphabet == DNA and evidence.base_share < 0.9:
+        doubt = (
+            f"read as DNA, though {1 - evidence.base_share:.0%} of the letters are then ambiguity "
+            "codes. If it is protein, use `alphabet='protein'`."
+        )
+        warn(doubt, file=held[0].source or "Sequence")
+    return evidence.alphabet
+
+
+def _chunks(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    chunk: list[Entry] = []
+    size, yielded = 0, False
+    for entry in entries:
+        chunk.append(entry)
+        size += len(entry[0]) + len(entry[1]) + _BYTES_PER_RECORD
+        if size >= BATCH_BYTES:
+            del entry  # a chromosome's text must not outlive its packing
+            yield chunk
+            chunk, size, yielded = [], 0, True
+    if chunk or not yielded:
+        yield chunk
+
+
+def _packed(source: str, alphabet: Alphabet, chunk: list[Entry]) -> Batch:
+    """Pack a chunk and empty it."""
+    titles, sequences, *qualities = map(list, zip(*chunk, strict=True)) if chunk else ([], [])
+    chunk.clear()
+    titles = list(map(str.strip, titles))
+    if not all(map(str.isascii, sequences)):
+        sequences = ["".join(text.split()) for text in sequences]  # no-break spaces and their kin
+    allowed = LETTERS if qualities else LETTERS | _LAYOUT
+    if not all(map(str.isascii, sequences)):
+        raise _stray_character(source, titles, sequences, allowed)
+    letters, offsets, occurs = pack(sequences, _KEEP)
+    seen = frozenset(map(chr, np.flatnonzero(occurs).tolist()))
+    if seen - allowed:
+        raise _stray_character(source, titles, sequences, allowed)
+    if not seen.isdisjoint(string.digits):
+        _refuse_numbers(source, titles, sequences, np.diff(offsets))
+    return Batch(source, alphabet, titles, letters, offsets, seen - _LAYOUT, *qualities)
+
+
+def _stray_character(
+    source: str, titles: list[str], sequences: list[str], allowed: frozenset[str]
+) -> InputError:
+    title, text = next((t, s) for t, s in zip(titles, sequences, strict=True) if set(s) - allowed)
+    index = min(map(text.index, set(text) - allowed))
+    position = index - sum(text.count(character, 0, index) for character in _LAYOUT) + 1
+    advice = _ADVICE.get(text[index], "A sequence may hold only letters, gaps (- . ~), ? and *.")
+    found = f"'{ids_of([title])[0]}' has {text[index]!r} at position {position:,}."
+    return InputError(f"{found} {advice}", file=source)
+
+
+def _refuse_numbers(source: str, titles: list[str], sequences: list[str], lengths: Ints) -> None:
+    """Digits are skipped as position numbers, which cannot be what a record is made of."""
+    for title, text, letters in zip(titles, sequences, lengths.tolist(), strict=True):
+        if letters < len(text) / 2 and sum(map(text.count, string.digits)) > 2 * letters:
+            problem = (
+                f"'{ids_of([title])[0]}' holds numbers where the letters of a sequence should be."
+            )
+            raise InputError(problem, file=source)

@@ -1,4 +1,0 @@
-from seqentropy.arrays import Bytes, Ints
-
-def count_bytes(data: Bytes | bytes) -> Ints:
-    """Count each of the 256 bytes."""

@@ -1,8 +1,0 @@
-"""Results to figures. Each function returns its matplotlib `Figure`, and needs no display.
-
-The names are listed in ``__init__.pyi``.
-"""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

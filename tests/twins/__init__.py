@@ -1,0 +1,1 @@
+"""Slow versions of the kernels, which read like their formulas."""
