@@ -50,7 +50,9 @@ def read_alignments(
     return map(Alignment.joined, stream_alignments(path, alphabet, input_format))
 
 
-def stream_alignment(path: StrPath, alphabet: str, input_format: str) -> Iterator[Alignment]:
+def stream_alignment(
+    path: StrPath, alphabet: str = "auto", input_format: str = "auto"
+) -> Iterator[Alignment]:
     """Yield the pieces of a file's one alignment."""
     names: list[str] = []
     with errors_in_file(source_name(path)):
@@ -63,7 +65,7 @@ def stream_alignment(path: StrPath, alphabet: str, input_format: str) -> Iterato
 
 
 def stream_alignments(
-    path: StrPath, alphabet: str, input_format: str
+    path: StrPath, alphabet: str = "auto", input_format: str = "auto"
 ) -> Iterator[Iterator[Alignment]]:
     """Yield each alignment of a file as a stream of pieces, to be used up before the next."""
     chosen, name = alphabet_named(alphabet), uncompressed_name(path).stem

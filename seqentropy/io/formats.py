@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from seqentropy.errors import InputError, require_choice
-from seqentropy.io.streams import Text
+
+if TYPE_CHECKING:
+    from seqentropy.io.streams import Text
 
 RECORD_FORMATS = ("fasta", "fastq", "genbank", "embl", "swiss", "pir")
 BLOCK_FORMATS = (
@@ -27,7 +30,6 @@ _SIGNATURES = {
     "nexus": _PREAMBLE + r"[ \t]*(?i:#NEXUS)",
     "pir": _PREAMBLE + r">(?:P1|F1|D[1LC]|R[LC]|N[13]|XX);",
     "fasta": _PREAMBLE + r"[ \t]*>",
-    "SAM": r"@(?:HD|SQ|RG|PG)\t",
     "fastq": _PREAMBLE + r"@",
     "swiss": _PREAMBLE + r"ID   .*; +\d+ AA\. *\n(?!XX)",
     "embl": _PREAMBLE + r"ID   .*\n(?:XX|AC|CC|DE|SQ|FH)\b",
@@ -37,6 +39,76 @@ _SIGNATURES = {
     "phylip": _PREAMBLE + PHYLIP_HEADER,
     "letters": _PREAMBLE + rf"(?![^#;]*?{_NAME})[A-Za-z\d\s*?.~-]*\Z",
 }
+
+_AS_TEXT = "Save it as plain text."
+_AS_FASTA = "Convert it to FASTA, for example with "
+_ALIGNED_READS = (
+    "The commands columns, codons and diversity measure aligned reads. "
+    "For the others, extract the reads with samtools fastq."
+)
+# Each format that we do not read as text: how it begins, and what to do instead.
+_BINARY_FORMATS = {
+    "an RTF document": (rb"\{\\rtf", _AS_TEXT),
+    "a Word document, a workbook or a zip archive": (
+        rb"PK\x03\x04",
+        "Save it as plain text, or unpack it.",
+    ),
+    "a Word document or a workbook": (rb"\xd0\xcf\x11\xe0", _AS_TEXT),
+    "a PDF document": (rb"%PDF", _AS_TEXT),
+    "still compressed": (rb"\x1f\x8b", "Decompress it once more."),
+    "a tar archive": (rb"(?s:.{257})ustar[\x00 ]", "Unpack it."),
+    "BAM": (rb"BAM\x01", _ALIGNED_READS),
+    "CRAM": (rb"CRAM[\x01-\x04]", _ALIGNED_READS),
+    "BCF": (rb"BCF\x02", "Convert it to VCF with bcftools view, and give that as a region."),
+    "UCSC's 2bit": (rb"\x43\x27\x41\x1a|\x1a\x41\x27\x43", _AS_FASTA + "twoBitToFa."),
+    "an ABI trace": (rb"ABIF\x00", _AS_FASTA + "EMBOSS's seqret."),
+    "a SnapGene file": (rb"\t\x00\x00\x00\x0eSnapGene", "Export it as GenBank or FASTA."),
+    "an SRA archive": (rb"NCBI\.sra", "Extract the reads with fasterq-dump."),
+    "HDF5 (FAST5, or MATLAB's)": (rb"\x89HDF", "Export the reads as FASTQ, or numbers as CSV."),
+    "a MATLAB file": (rb"MATLAB \d\.\d MAT-file", "Save the numbers as CSV."),
+    "Parquet": (rb"PAR1\x15", "Save it as CSV."),
+}
+_TEXT_FORMATS = {
+    "Weka's ARFF": (r"(?:\s*%.*\n)*+\s*(?i:@relation\s(?s:.*)^\s*@attribute\s)", "Save it as CSV."),
+    "MEGA's format": (r"\s*(?i:#mega)\s*$", "Export it from MEGA as FASTA."),
+    "SAM": (
+        r"@(?:HD|SQ|RG|PG|CO)\t|\S+\t\d+\t\S+\t\d+\t\d+\t(?:\*|(?:\d+[MIDNSHP=X])+)\t\S+\t\d+\t",
+        _ALIGNED_READS,
+    ),
+    "VCF": (
+        r"##fileformat=VCF",
+        "Give it as `region` with the genome, or make sequences from it with bcftools consensus.",
+    ),
+    "MAF": (r"(?:track .*\n)?##maf\b", _AS_FASTA + "PHAST's msa_view."),
+    "XMFA": (r"#FormatVersion Mauve", "Save the block that you want as FASTA."),
+    "SELEX": (
+        r"(?!\s*# ?STOCKHOLM)(?:[^>].*\n|\n){0,50}?#=(?:RF|CS|SQ|AU|ID) ",
+        _AS_FASTA + "HMMER's esl-reformat.",
+    ),
+    "a profile HMM": (r"HMMER\d[/.]|HHsearch \d", "Use the alignment that it was built from."),
+    "a BLAST report": (r"(?:# )?T?BLAST[NPX] \d", "Download the hits as FASTA."),
+    "a web page": (r"\s*(?i:<!doctype html|<html)", "Download the file itself."),
+    "XML": (r"\s*<\?xml", "Export the data as FASTA or CSV."),
+    "a Git LFS pointer": (r"version https://git-lfs", "Fetch the file with git lfs pull."),
+}
+
+
+def refuse_foreign_format(text: "Text", wanted: str) -> None:
+    """Refuse a text in another program's format, naming it and saying what to do instead.
+
+    `wanted` is what the caller reads, such as "a table". Binary formats are refused on opening.
+    """
+    for name, (start, advice) in _TEXT_FORMATS.items():
+        if re.match(start, text.head, re.MULTILINE):
+            raise InputError(
+                f"this is {name}, which is not read as {wanted}. {advice}", file=text.source
+            )
+
+
+def refuse_binary_format(head: bytes, source: str) -> None:
+    for name, (start, advice) in _BINARY_FORMATS.items():
+        if re.match(start, head):
+            raise InputError(f"this is {name}. {advice}", file=source)
 
 
 def detect_format(head: str) -> str | None:
@@ -49,9 +121,11 @@ def detect_format(head: str) -> str | None:
     return next(matches, None)
 
 
-def format_of(text: Text, stated: str, choices: Collection[str], wanted: str) -> str:
+def format_of(text: "Text", stated: str, choices: Collection[str], wanted: str) -> str:
     """Return the stated format, or for "auto" the one that the content shows."""
     require_choice("input_format", stated, ["auto", *choices])
+    if stated == "auto":
+        refuse_foreign_format(text, wanted)
     found = detect_format(text.head) if stated == "auto" else stated
     if found and found in choices:
         return found

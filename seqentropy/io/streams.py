@@ -11,6 +11,7 @@ from typing import Any, BinaryIO, TextIO
 
 from seqentropy._support import progress
 from seqentropy.errors import InputError
+from seqentropy.io.formats import refuse_binary_format
 
 StrPath = str | os.PathLike[str]
 """A file's path, or "-" for the standard stream."""
@@ -22,14 +23,6 @@ _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
 _BGZF_START = b"\x1f\x8b\x08\x04"
 _BGZF_FIELD = b"BC\x02\x00"
 _BGZF_END = b"BC\x02\x00\x1b\x00\x03\x00" + bytes(8)
-_DOCUMENTS = {
-    b"{\\rtf": "an RTF document",
-    b"PK\x03\x04": "a Word document, a workbook or a zip archive",
-    b"\xd0\xcf\x11\xe0": "a Word document or a workbook",
-    b"%PDF": "a PDF document",
-    b"\x1f\x8b": "still compressed",
-    b"BAM\x01": "BAM",
-}
 
 
 def source_name(path: StrPath) -> str:
@@ -105,16 +98,14 @@ def as_text(content: io.BufferedReader, source: str, newline: str | None = None)
     import chardet
 
     head = content.peek()
+    refuse_binary_format(head, source)
     if len(head) >= _HEAD_BYTES:
         head = head[: max(head.rfind(b"\n"), head.rfind(b"\r")) + 1] or head
     encoding = chardet.detect(head, max_bytes=len(head) + 1, include_encodings=_ENCODINGS)[
         "encoding"
     ]
-    document = next((kind for start, kind in _DOCUMENTS.items() if head.startswith(start)), None)
-    if document or not encoding:
-        raise InputError(
-            f"this is {document or 'binary data'}. Save it as plain text.", file=source
-        )
+    if not encoding:
+        raise InputError("this is binary data. Save it as plain text.", file=source)
     encoding = encoding.replace("ascii", "utf-8")  # later lines may hold more than the head
     beginning = io.TextIOWrapper(io.BytesIO(head[:_HEAD_BYTES]), encoding, "replace").read()
     return Text(source, beginning, io.TextIOWrapper(content, encoding, "surrogateescape", newline))
