@@ -1,4 +1,4 @@
-"""Running a job for each file, here or on a Dask cluster, with the same results either way."""
+"""Running a job for each file or other item, here or on a Dask cluster, with the same results."""
 
 import functools
 import itertools
@@ -17,47 +17,50 @@ from seqentropy.errors import InputError, InputWarning, OptionError, held_warnin
 from seqentropy.version import __version__
 
 Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 StrPath = str | os.PathLike[str]
 
 _CONNECT_SECONDS = 10
-_FILES_AHEAD = 256
+_JOBS_AHEAD = 256
+
+
+def map_jobs(
+    job: Callable[[Item], Outcome], items: Iterable[Item], scheduler: str | None
+) -> Iterator[Outcome]:
+    """Yield `job(item)` for each item in order, computed here or on the cluster at `scheduler`.
+
+    For a cluster, the job, the items and the outcomes are pickled, and a file goes as
+    `shared_path(file)`. Warnings and errors arrive in the same order as in a local run.
+    """
+    if scheduler is None:
+        yield from map(job, items)
+        return
+    with _connected(scheduler) as executor:
+        remote = functools.partial(_run_on_worker, job, __version__)
+        for outcome, messages in ordered_map(remote, items, executor, _JOBS_AHEAD):
+            for message in messages:
+                warn(message.problem, file=message.file, line=message.line)
+            if isinstance(outcome, Exception):
+                raise outcome
+            yield outcome
 
 
 def for_each_file(
-    job: Callable[[StrPath], Iterable[Item]], files: Sequence[str], scheduler: str | None
+    job: Callable[[StrPath], Iterable[Item]], files: Sequence[StrPath], scheduler: str | None
 ) -> Iterator[Item]:
-    """Chain what `job` yields for each file. On a cluster, it must be fit to pickle."""
-    if scheduler is None:
-        yield from itertools.chain.from_iterable(
-            map(
-                job,
-                progress.tracked(files, "files", len(files), "file") if len(files) > 1 else files,
-            )
-        )
-        return
-    if local := [
-        file
-        for file in files
-        if file == "-" or not Path(file).is_file() or file.startswith("/dev/")
-    ]:
-        raise OptionError(
-            f"A cluster reads files from a shared file system, and '{local[0]}' is not one."
-        )
-    places = [_Place(file, os.path.abspath(file)) for file in files]  # noqa: PTH100
-    with _connected(scheduler) as executor:
-        remote = functools.partial(_finish, job, __version__)
-        outcomes = ordered_map(remote, places, executor, _FILES_AHEAD)
-        for items, messages, error in progress.tracked(outcomes, "files", len(files), "file"):
-            for message in messages:
-                warn(message.problem, file=message.file, line=message.line)
-            if error:
-                raise error
-            yield from items
+    """Chain what `job` yields for each file. Without a cluster, it is passed on as it comes."""
+    outcomes: Iterable[Iterable[Item]] = map(job, files)
+    if scheduler is not None:
+        paths = [shared_path(file) for file in files]
+        outcomes = map_jobs(functools.partial(_as_list, job), paths, scheduler)
+    if len(files) > 1:
+        outcomes = progress.tracked(outcomes, "files", len(files), "file")
+    yield from itertools.chain.from_iterable(outcomes)
 
 
 @dataclass(frozen=True)
-class _Place(os.PathLike[str]):
-    """A file that a worker in another folder can open, and that tables name as it was typed."""
+class SharedPath(os.PathLike[str]):
+    """A file that a worker in another folder can open, and that `str` names as it was typed."""
 
     typed: str
     absolute: str
@@ -69,18 +72,32 @@ class _Place(os.PathLike[str]):
         return self.absolute
 
 
-def _finish(
-    job: Callable[[StrPath], Iterable[Item]], version: str, file: StrPath
-) -> tuple[list[Item], list[InputWarning], Exception | None]:
-    """Run on a worker. Warnings and errors travel back as values, to be told in their turn."""
+def shared_path(file: StrPath) -> SharedPath:
+    """Prepare a path to travel to a worker. Stdin and pipes cannot, and are refused."""
+    name = str(file)
+    if name == "-" or name.startswith("/dev/") or not Path(file).is_file():
+        raise OptionError(
+            f"A cluster reads files from a shared file system, and '{name}' is not one."
+        )
+    return SharedPath(name, os.path.abspath(file))  # noqa: PTH100
+
+
+def _as_list(job: Callable[[StrPath], Iterable[Item]], file: StrPath) -> list[Item]:
+    return list(job(file))
+
+
+def _run_on_worker(
+    job: Callable[[Item], Outcome], version: str, item: Item
+) -> tuple[Outcome | Exception, list[InputWarning]]:
+    """Warnings and errors travel back as values, to be reported in their turn."""
     messages: list[InputWarning] = []
     token = held_warnings.set(messages)
     try:
         if version != __version__:
             raise InputError(f"A worker has seqentropy {__version__}, and this machine {version}.")
-        return list(job(file)), messages, None
+        return job(item), messages
     except (InputError, OSError, MemoryError) as error:
-        return [], messages, error
+        return error, messages
     finally:
         held_warnings.reset(token)
 

@@ -1,7 +1,7 @@
 """The entry point. A command's module is imported only when it runs, so help comes at once."""
 
 import gc
-import importlib
+import importlib.util
 import os
 import signal
 import sys
@@ -19,7 +19,11 @@ COMMANDS = {
         "filter": "Drop reads of low complexity",
     },
     "Alignments": {
+        "align": "Align sequences with Kalign",
         "columns": "Entropy and conservation of each column",
+        "conserved": "Find conserved stretches, as for primers",
+        "trim": "Remove columns by entropy or gaps",
+        "diversity": "Nucleotide diversity by group, window or gene",
         "logo": "Draw a sequence logo",
         "codons": "Entropy of each codon, gene by gene",
         "structure": "Put conservation on a PDB or mmCIF model",
@@ -34,6 +38,11 @@ COMMANDS = {
         "predict": "Apply a saved tree",
         "discretize": "Cut numbers into bins that suit a label",
     },
+}
+COMMANDS["Alignments"] = {
+    name: text
+    for name, text in COMMANDS["Alignments"].items()
+    if importlib.util.find_spec(f"seqentropy.cli.{name}")
 }
 _EXAMPLE = "\b\nExample:\n  seqentropy columns family.sto --plot conservation.png"
 
