@@ -12,8 +12,8 @@ from seqentropy.alignment.scan import Reading, scanning
 from seqentropy.errors import InputError, located, quoted_list, warn
 from seqentropy.gain.dataset import Attribute, Sites
 from seqentropy.gain.sites import sites_of, symbols_of
-from seqentropy.spellings import normalize_label
 from seqentropy.table import MISSING_MARKS, Cells, Column, Table
+from seqentropy.table.spellings import normalize_label
 
 
 class Query(NamedTuple):

@@ -8,18 +8,18 @@ import numpy as np
 
 from seqentropy._support.arrays import Floats, Ints
 from seqentropy.errors import InputError, OptionError, errors_in_file, quoted_list
-from seqentropy.io.cells import Dialect
 from seqentropy.io.entries import parser_errors
 from seqentropy.io.formats import RECORD_FORMATS, detect_format
 from seqentropy.io.sequences import batches_in
 from seqentropy.io.streams import StrPath, as_text, open_bytes, source_name, uncompressed_name
 from seqentropy.io.tables import (
     TABLE_HEAD_BYTES,
+    Dialect,
     dialect_of,
+    is_workbook,
     text_table,
     workbook_table,
 )
-from seqentropy.io.workbooks import is_workbook
 from seqentropy.series.samples import Series, as_values, mapped
 from seqentropy.table import Cells, Table
 

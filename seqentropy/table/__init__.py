@@ -13,7 +13,7 @@ import numpy as np
 from seqentropy._support.arrays import Bools, Floats, Ints, Texts, is_missing, text_array
 from seqentropy._support.numerals import format_number, is_number, parse_numbers
 from seqentropy.errors import InputError, quoted_list
-from seqentropy.spellings import unified
+from seqentropy.table.spellings import unified
 
 MISSING_MARKS = ("NA", "NaN", "nan", "NAN", "?")
 

@@ -12,13 +12,15 @@ import numpy as np
 from seqentropy._support.arrays import Ints, Texts, text_array
 from seqentropy._support.numerals import DECIMAL_MARKS, has_decimal_comma
 from seqentropy.errors import InputError, errors_in_file, plural, quoted_list, require_choice, warn
-from seqentropy.io.cells import SAMPLE_ROWS, Dialect, Row, delimited_rows
 from seqentropy.io.formats import RECORD_FORMATS, detect_format
-from seqentropy.io.headers import Layout, find_layout, summary_rows
-from seqentropy.io.likeness import reach
 from seqentropy.io.streams import StrPath, Text, as_text, open_bytes, source_name
-from seqentropy.io.workbooks import is_workbook, workbook_rows
+from seqentropy.io.tables.delimited import SAMPLE_ROWS, Dialect, Row, delimited_rows
+from seqentropy.io.tables.headers import Layout, find_layout, summary_rows
+from seqentropy.io.tables.likeness import reach
+from seqentropy.io.tables.workbooks import is_workbook, workbook_rows
 from seqentropy.table import MISSING_MARKS, Cells, Column, Table
+
+__all__ = ["Dialect", "is_workbook"]
 
 TABLE_HEAD_BYTES = 1 << 22
 _ROWS_AT_ONCE = 256

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from seqentropy._support.numerals import format_number
 from seqentropy.errors import InputError, quoted_list
-from seqentropy.io.cells import Row
 from seqentropy.io.entries import parser_errors
+from seqentropy.io.tables.delimited import Row
 
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MOST_ROWS_OF_NOTES = 5

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from seqentropy._support.arrays import Texts
 from seqentropy._support.numerals import is_number
 from seqentropy.errors import InputError
-from seqentropy.io.cells import Row
-from seqentropy.io.likeness import Body, Fit, reach
+from seqentropy.io.tables.delimited import Row
+from seqentropy.io.tables.likeness import Body, Fit, reach
 
 _UNIT = r"(?:[kmµμunc]?(?:s|m|g|l|L|V|Hz|M|mol)|min|h|m?sec|seconds|years|bpm|°C|mmHg|%|-)"
 _UNITS = re.compile(rf"[\[(].*[\])]|{_UNIT}(?:/{_UNIT})?|hh?:mm[:.ms]*|")
