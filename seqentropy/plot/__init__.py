@@ -8,10 +8,13 @@ from seqentropy.plot.genome import genome
 from seqentropy.plot.histograms import distribution, scores
 from seqentropy.plot.logo import logo
 from seqentropy.plot.multiscale import multiscale
+from seqentropy.plot.options import FigureOptions, check_options
 from seqentropy.plot.tree import tree
 from seqentropy.plot.windows import windows
 
 __all__ = [
+    "FigureOptions",
+    "check_options",
     "conservation",
     "covariation",
     "distribution",

@@ -1,20 +1,27 @@
 """What all figures share: type, colours, size, and how they are saved."""
 
 import functools
+import inspect
 import io
+import warnings
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import PurePath
-from typing import Any, ParamSpec
+from typing import Any, ParamSpec, cast
 
-import matplotlib
+import matplotlib.style
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
+from seqentropy.errors import OptionError
 from seqentropy.measures.units import Base, unit_name
+from seqentropy.plot.legibility import require_legible
+from seqentropy.plot.options import FigureOptions, check_options, figure_inches
 
 Arguments = ParamSpec("Arguments")
 
@@ -27,20 +34,21 @@ PINK, SKY, INK, GREY, PALE = "#CC79A7", "#56B4E9", "#222222", "#777777", "#D4D4D
 COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PINK, SKY, INK, GREY)
 MARKERS = "os^Dv<>P*"
 
-SMALL = 7
+SMALLEST, SMALL, NORMAL, TITLE = 6, 7, 8, 9
+"""Sizes of type, in points. Journals take none under 6."""
 
 _SETTINGS: dict[Any, Any] = {
-    "font.family": "DejaVu Sans",
-    "font.size": 8,
-    "axes.titlesize": 9,
+    "font.size": NORMAL,
+    "font.sans-serif": ["DejaVu Sans", "Arial", "Helvetica"],
+    "axes.titlesize": TITLE,
     "axes.titlelocation": "left",
-    "axes.labelsize": 8,
+    "axes.labelsize": NORMAL,
     "axes.linewidth": 0.6,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
-    "figure.titlesize": 9,
-    "figure.labelsize": 8,
+    "figure.titlesize": TITLE,
+    "figure.labelsize": NORMAL,
     "legend.fontsize": SMALL,
     "legend.frameon": False,
     "legend.handlelength": 1.2,
@@ -49,21 +57,34 @@ _SETTINGS: dict[Any, Any] = {
     **{f"{axis}tick.labelsize": SMALL for axis in "xy"},
     **{f"{axis}tick.major.width": 0.6 for axis in "xy"},
     **{f"{axis}tick.major.size": 2.5 for axis in "xy"},
-    "text.usetex": False,
-    "text.parse_math": True,
+    "text.hinting": "none",  # so that text is as wide in PNG as in PDF and SVG
     "savefig.dpi": 300,
     "pdf.fonttype": 42,  # journals refuse the default, Type 3
+    "svg.fonttype": "none",  # text stays text
     "svg.hashsalt": "seqentropy",
 }
 _UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
+def _our_style(font: str | None) -> AbstractContextManager[None]:
+    """Start from matplotlib's defaults, so that no setting of the user's changes our figure."""
+    # DejaVu Sans supplies the letters that a font lacks, and the last is for viewers of SVG.
+    families = list(dict.fromkeys([font or "DejaVu Sans", "DejaVu Sans", "sans-serif"]))
+    return matplotlib.style.context(["default", {**_SETTINGS, "font.family": families}])
+
+
 class Page(Figure):
     """A figure that keeps its style when it is saved, and gives the same bytes each time."""
 
+    font: str | None = None
+
+    def draw(self, renderer: RendererBase) -> None:
+        with _our_style(self.font):
+            super().draw(renderer)
+
     def savefig(self, fname: Any, **options: Any) -> None:
         kind = options.get("format") or PurePath(str(fname)).suffix[1:].lower()
-        with matplotlib.rc_context(_SETTINGS):
+        with _our_style(self.font):
             super().savefig(fname, **{"metadata": _UNDATED.get(kind), **options})
 
     def _repr_png_(self) -> bytes:
@@ -72,22 +93,90 @@ class Page(Figure):
 
 
 def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
-    """Draw in our style without changing the caller's."""
+    """Draw in our style and the chosen `font`, and refuse a `size` that the text does not fit."""
+    keywords = {*inspect.signature(draw).parameters, *FigureOptions.__annotations__}
 
     @functools.wraps(draw)
-    def in_style(*args: Arguments.args, **options: Arguments.kwargs) -> Figure:
-        with matplotlib.rc_context(_SETTINGS):
-            return draw(*args, **options)
+    def in_style(*args: Arguments.args, **given: Arguments.kwargs) -> Figure:
+        if unknown := given.keys() - keywords:
+            raise TypeError(
+                f"{draw.__name__}() got an unexpected keyword argument {min(unknown)!r}"
+            )
+        options = cast("FigureOptions", given)
+        check_options(**options)
+        if options.get("size") is not None and given.get("ax") is not None:
+            raise OptionError("`size` cannot be used with `ax`, which has a size of its own.")
+        with _our_style(options.get("font")):
+            figure = draw(*args, **given)
+        if isinstance(figure, Page):
+            figure.font = options.get("font")
+        if options.get("size") is not None:
+            require_legible(figure)
+        return figure
 
     return in_style
 
 
-def panel(ax: Axes | None, width: float, height: float) -> tuple[Figure, Axes]:
-    """Return the caller's axes, or else new ones on a figure of their own."""
-    ax = ax or Page((width, height), layout="constrained").subplots()
+def page(width: float, height: float, options: FigureOptions) -> Figure:
+    """Return a figure that lays itself out, of the size asked for or else of so many inches."""
+    return Page(figure_inches(options, width, height), layout="constrained")
+
+
+def panel(
+    ax: Axes | None, width: float, height: float, options: FigureOptions | None = None
+) -> tuple[Figure, Axes]:
+    """Return the caller's axes, or else new ones on a `page` of their own."""
+    ax = ax or page(width, height, options or {}).subplots()
     figure = ax.get_figure(root=True)
     assert figure is not None
     return figure, ax
+
+
+def add_title(over: Axes | Figure, default: str, options: FigureOptions) -> None:
+    """Put the user's title, or else `default`, over a panel or a figure, wrapped to its width.
+
+    Call it last, since a panel's width depends on its labels. A title that the user has already
+    given to their own axes stays, unless they pass another.
+    """
+    figure = over.get_figure(root=True)
+    assert figure is not None
+    if isinstance(over, Figure):
+        if title := title_text(default, options, figure.get_figwidth() - 0.2):
+            over.suptitle(title)
+        return
+    if options.get("title") is None and (over.get_title("center") or over.get_title("right")):
+        return
+    if isinstance(figure, Page) and (engine := figure.get_layout_engine()):
+        with warnings.catch_warnings(action="ignore"):  # `require_legible` reports a lack of room
+            engine.execute(figure)
+    over.set_title("", loc="center")
+    over.set_title(title_text(default, options, over.bbox.width / figure.dpi), loc="left")
+
+
+def title_text(default: str, options: FigureOptions, inches: float) -> str:
+    """Return the user's title, or else `default`, in lines that fit so many inches."""
+    title = options.get("title")
+    lines = [default] if title is None else [literal(x, 500) for x in str(title).splitlines()]
+    return "\n".join(wrapped(line, inches, TITLE) for line in lines)
+
+
+def wrapped(text: str, inches: float, size: float = SMALL) -> str:
+    """Break a text between words into lines that fit. A word that is too long is shortened."""
+    lines: list[str] = []
+    for word in text.split():
+        if lines and text_inches(f"{lines[-1]} {word}", size) <= inches:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(shortened(word.replace(r"\$", "$"), inches, size))
+    return "\n".join(lines)
+
+
+def shortened(name: object, inches: float, size: float = SMALL) -> str:
+    """Return a user's text as `literal` does, shortened until it fits so many inches."""
+    longest = min(len(str(name)), 200)
+    while longest > 3 and (width := text_inches(literal(name, longest), size)) > inches:
+        longest = max(min(longest - 1, int(1.2 * longest * inches / width)), 3)
+    return literal(name, longest)
 
 
 def literal(name: object, longest: int = 50) -> str:

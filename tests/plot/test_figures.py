@@ -1,13 +1,11 @@
 import io
-import itertools
 
 import matplotlib
 import pytest
 from Bio.Seq import Seq
 from Bio.SeqRecord import SeqRecord
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from drawn import drawn_texts, text_faults
 from matplotlib.figure import Figure
-from matplotlib.text import Text
 
 import seqentropy as se
 from seqentropy import plot
@@ -51,41 +49,14 @@ FIGURES = {
 }
 
 
-def drawn_texts(figure):
-    """Return each text that a render really draws, with its box."""
-    drawn, draw = [], Text.draw
-
-    def noting(text, renderer):
-        draw(text, renderer)
-        if text.get_visible() and text.get_text():
-            drawn.append((text.get_text(), text.get_window_extent(renderer)))
-
-    canvas = FigureCanvasAgg(figure)
-    canvas.draw()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Text, "draw", noting)
-        figure.set_layout_engine("none")
-        canvas.draw()
-    return drawn
-
-
 @pytest.mark.parametrize("name", FIGURES)
 def test_no_text_is_clipped_or_overlaps(name):
-    figure = FIGURES[name]()
-    texts = drawn_texts(figure)
-    assert texts
-    assert [
-        text
-        for text, box in texts
-        if not all(figure.bbox.padded(1).contains(*x) for x in box.corners())
-    ] == []
-    pairs = itertools.combinations([(text, box.padded(-1)) for text, box in texts], 2)
-    assert [(a, b) for (a, one), (b, other) in pairs if one.overlaps(other)] == []
+    assert text_faults(FIGURES[name]()) == []
 
 
 @pytest.mark.parametrize("name", ["named bars", "track", "curves", "gains", "tree"])
 def test_names_are_drawn_as_written(name):
-    assert any(AWKWARD in text.replace("\\$", "$") for text, _ in drawn_texts(FIGURES[name]()))
+    assert any(AWKWARD in text for text in drawn_texts(FIGURES[name]()))
 
 
 @pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
@@ -116,7 +87,7 @@ def test_a_narrow_dip_survives_in_the_band(monkeypatch):
 
 
 def test_the_planted_peak_is_named():
-    assert "7277" in [text for text, _ in drawn_texts(FIGURES["genome"]())]
+    assert "7277" in drawn_texts(FIGURES["genome"]())
 
 
 def test_a_callers_axes_and_style_are_respected():

@@ -1,0 +1,62 @@
+"""Refusing a figure whose text does not fit the size that was asked for."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.figure import Figure
+from matplotlib.transforms import Affine2D, Bbox
+
+from seqentropy.plot.options import too_small
+
+_DPI = 200
+_SMALLEST_PANEL = 0.3
+"""In inches, of the largest panel."""
+
+
+class _TextRecorder(RendererAgg):
+    """Notes where each line of text would be drawn."""
+
+    def __init__(self, figure: Figure) -> None:
+        super().__init__(1, round(figure.bbox.height), figure.dpi)
+        self.lines: list[str] = []
+        self.boxes: list[Bbox] = []
+
+    def draw_text(  # type: ignore[override]
+        self, gc: Any, x: float, y: float, s: str, prop: Any, angle: float, **style: Any
+    ) -> None:
+        # The boxes of slanted labels overlap although their letters do not.
+        if s.strip() and angle % 90 == 0:
+            width, height, descent = self.get_text_width_height_descent(s, prop, style["ismath"])
+            place = Affine2D().rotate_deg(angle).translate(x, self.height - y)
+            self.lines.append(s)
+            box = Bbox.from_bounds(0, -descent, width, height)
+            self.boxes.append(Bbox(np.sort(place.transform(box.get_points()), axis=0)).padded(-1))
+
+
+def require_legible(figure: Figure) -> None:
+    """Raise an error if any text is cut off or overprinted, or leaves no room for the data."""
+    width, height = figure.get_size_inches()
+    dpi, figure.dpi = figure.dpi, _DPI
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", "constrained_layout not applied")
+        try:
+            figure.draw(recorder := _TextRecorder(figure))
+        except UserWarning as warning:
+            if "constrained_layout" not in str(warning):
+                raise
+            raise too_small(width, height, "its labels leave no room for the data") from None
+    if max(min(ax.bbox.size) for ax in figure.axes) < _SMALLEST_PANEL * _DPI:
+        raise too_small(width, height, "its labels leave no room for the data")
+    lows, highs = np.reshape([box.get_points() for box in recorder.boxes], (-1, 2, 2)).swapaxes(
+        0, 1
+    )
+    for index, line in enumerate(recorder.lines):
+        if (lows[index] < 0).any() or (highs[index] > figure.bbox.size).any():
+            raise too_small(width, height, f"'{line}' would be cut off")
+        overlaps = ((lows[:index] < highs[index]) & (highs[:index] > lows[index])).all(axis=1)
+        if overlaps.any():
+            other = recorder.lines[overlaps.argmax()]
+            raise too_small(width, height, f"'{line}' would overlap '{other}'")
+    figure.dpi = dpi
