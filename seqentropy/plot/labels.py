@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from scipy.optimize import isotonic_regression
 
 from seqentropy._support.arrays import Floats
 from seqentropy.plot.style import GREY, SMALL, text_inches
@@ -26,13 +27,8 @@ def spread(wanted: Floats, widths: Floats, low: float, high: float) -> Floats:
     array([4., 6., 9.])
     """
     packed = widths.cumsum() - widths / 2
-    # What is left once each has its room must not fall, so neighbours that clash share a mean.
-    pools: list[list[float]] = []
-    for slack in (wanted - packed).tolist():
-        pools.append([slack])
-        while len(pools) > 1 and np.mean(pools[-2]) > np.mean(pools[-1]):
-            pools[-2:] = [pools[-2] + pools[-1]]
-    levelled = np.array([np.mean(pool) for pool in pools for _ in pool])
+    # With each label's own width taken out, the centres must not fall: that is isotonic regression.
+    levelled = isotonic_regression(wanted - packed).x
     return np.asarray(packed + np.clip(levelled, low, high - widths.sum()))
 
 

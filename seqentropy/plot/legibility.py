@@ -19,7 +19,7 @@ class _TextRecorder(RendererAgg):
     """Notes where each line of text would be drawn."""
 
     def __init__(self, figure: Figure) -> None:
-        super().__init__(1, round(figure.bbox.height), figure.dpi)
+        super().__init__(1, round(figure.bbox.height), figure.dpi)  # type: ignore[no-untyped-call]
         self.lines: list[str] = []
         self.boxes: list[Bbox] = []
 
@@ -28,7 +28,7 @@ class _TextRecorder(RendererAgg):
     ) -> None:
         # The boxes of slanted labels overlap although their letters do not.
         if s.strip() and angle % 90 == 0:
-            width, height, descent = self.get_text_width_height_descent(s, prop, style["ismath"])
+            width, height, descent = self.get_text_width_height_descent(s, prop, style["ismath"])  # type: ignore[no-untyped-call]
             place = Affine2D().rotate_deg(angle).translate(x, self.height - y)
             self.lines.append(s)
             box = Bbox.from_bounds(0, -descent, width, height)
@@ -49,9 +49,8 @@ def require_legible(figure: Figure) -> None:
             raise too_small(width, height, "its labels leave no room for the data") from None
     if max(min(ax.bbox.size) for ax in figure.axes) < _SMALLEST_PANEL * _DPI:
         raise too_small(width, height, "its labels leave no room for the data")
-    lows, highs = np.reshape([box.get_points() for box in recorder.boxes], (-1, 2, 2)).swapaxes(
-        0, 1
-    )
+    corners = np.reshape([box.get_points() for box in recorder.boxes], (-1, 2, 2))
+    lows, highs = corners[:, 0], corners[:, 1]
     for index, line in enumerate(recorder.lines):
         if (lows[index] < 0).any() or (highs[index] > figure.bbox.size).any():
             raise too_small(width, height, f"'{line}' would be cut off")

@@ -99,9 +99,7 @@ def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
     @functools.wraps(draw)
     def in_style(*args: Arguments.args, **given: Arguments.kwargs) -> Figure:
         if unknown := given.keys() - keywords:
-            raise TypeError(
-                f"{draw.__name__}() got an unexpected keyword argument {min(unknown)!r}"
-            )
+            raise TypeError(f"{draw.__name__}() has no keyword {min(unknown)!r}")
         options = cast("FigureOptions", given)
         check_options(**options)
         if options.get("size") is not None and given.get("ax") is not None:
@@ -206,9 +204,25 @@ def score_label(score: str, base: Base) -> str:
     return fixed.get(score) or with_unit(score.replace("_", " ").capitalize(), base)
 
 
+class _WholeTicks(MaxNLocator):
+    """Round whole numbers, no more of them than the axis has room for."""
+
+    def __init__(self, most: int) -> None:
+        super().__init__(most, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+        self._most = most
+
+    def __call__(self) -> Sequence[float]:
+        axis: Any = self.axis
+        width, height = axis.axes.bbox.size / axis.axes.figure.dpi
+        digits = len(f"{max(map(abs, axis.get_view_interval())):,.0f}")
+        room = width / (0.062 * digits + 0.1) if axis.axis_name == "x" else height / 0.2
+        self.set_params(nbins=max(min(self._most, int(room)), 1))
+        return super().__call__()
+
+
 def whole_ticks(axis: Any, most: int = 8) -> None:
     """Tick an axis of positions or counts: whole numbers, with their thousands marked."""
-    axis.set_major_locator(MaxNLocator(most, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    axis.set_major_locator(_WholeTicks(most))
     axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
 
 
