@@ -32,7 +32,12 @@ def is_number(cell: str) -> bool:
     >>> is_number("-0,812"), is_number("1 234.5"), is_number("12:30")
     (True, True, False)
     """
-    return any(style.fullmatch(cell) for style in _STYLES.values())
+    return bool(_STYLES["."].fullmatch(cell) or _STYLES[","].fullmatch(cell))
+
+
+def is_long_id(cell: str) -> bool:
+    """Recognise a whole number with more digits than a float holds."""
+    return len(cell) > 15 and cell.isdecimal() and float(cell) >= 2**53
 
 
 def has_decimal_comma(cell: str) -> bool:
@@ -53,7 +58,7 @@ def parse_numbers(cells: Texts, decimal: str | None, beside_decimal_commas: bool
     if len(fitting) > 1 and (doubtful := next((x for x in cells if "," in x), None)):
         raise InputError(
             f"holds {doubtful!r}, where the comma could mark thousands or decimals. "
-            "Say which with `decimal=','` or `decimal='.'`"
+            "Say which with `decimal=','` or `decimal='.'`."
         )
     if not fitting:
         return None
@@ -72,7 +77,7 @@ def _mark_shown_by_dots(cells: Texts, beside_decimal_commas: bool) -> str | None
     if hundreds and all(cell.index(".") < 3 for cell in dotted):
         raise InputError(
             f"holds {dotted[0]!r} beside {hundreds[0]!r}, where the dot could mark thousands or "
-            "decimals. Say which with `decimal=','` or `decimal='.'`"
+            "decimals. Say which with `decimal=','` or `decimal='.'`."
         )
     return None
 

@@ -11,7 +11,7 @@ from seqentropy.errors import InputError
 from seqentropy.gain.dataset import Dataset, coded_column, coded_texts
 from seqentropy.gain.splits import Scores, best_cut, midpoint, score_splits
 from seqentropy.measures.units import Base, units_per_bit
-from seqentropy.table import Values
+from seqentropy.table.columns import Values
 
 
 class Split(NamedTuple):

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from seqentropy._support.arrays import Floats, Ints, Texts, text_array
 from seqentropy.errors import InputError, plural, quoted_list, warn
-from seqentropy.table import Column, Table, Values
+from seqentropy.table import Table
+from seqentropy.table.columns import Cells, Column, Values
 
 Names = str | Iterable[str]
 
@@ -120,7 +121,9 @@ def from_table(
 
 
 def _originals(labels: Column, classes: Texts) -> tuple[Any, ...]:
-    given = tuple(map(labels.originals().get, classes)) if isinstance(labels, Values) else ()
+    if isinstance(labels, Cells):
+        return ()
+    given = tuple(map(dict(zip(labels.texts(), labels.items, strict=True)).get, classes))
     return given if all(isinstance(label, numbers.Real) for label in given) else ()
 
 
@@ -138,17 +141,34 @@ def typed_values(column: Column, as_text: bool) -> Texts | Floats:
     if as_text:
         return column.texts()
     if (measured := column.numbers()) is not None:
+        if isinstance(column, Cells):
+            _warn_of_merged_codes(column, measured)
         return measured
     values = column.categories()
-    if stray := column.stray():
+    if isinstance(column, Cells) and (stray := column.stray()):
         distinct = set(values) - {None}
         if len(distinct) > _MOST_CODES or sum("." in x or "," in x for x in distinct) > 1:
             raise InputError(
                 f"{stray}. Correct it, list it with `na` if it means 'missing', or name the "
-                "column with `nominal` or `ignore`."
+                "column with `nominal` or `ignore`.",
+                file=column.source,
             )
-        warn(f"{stray}, so all its values are taken as categories.")
+        warn(f"{stray}, so all its values are taken as categories.", file=column.source)
     return values
+
+
+def _warn_of_merged_codes(column: Cells, measured: Floats) -> None:
+    """Lineages 4.1 and 4.10 are one number. Zero is let be, since rounding writes 0.0 and -0.0."""
+    rows = column.known & (measured != 0)
+    spelled = dict(zip(column.cells[rows].tolist(), measured[rows].tolist(), strict=True))
+    last = {number: cell for cell, number in spelled.items()}
+    if len(last) < len(spelled):
+        one, other = next((x, last[number]) for x, number in spelled.items() if last[number] != x)
+        warn(
+            f"{column.place} holds '{one}' and '{other}', which are taken as one number. "
+            "If they are codes, name the column with `nominal`.",
+            file=column.source,
+        )
 
 
 def coded_column(name: str, values: NDArray[Any]) -> tuple[Attribute, Ints]:

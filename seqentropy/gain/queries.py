@@ -9,10 +9,11 @@ import numpy as np
 from seqentropy._support.arrays import Floats, Ints, Texts, text_array
 from seqentropy.alignment.reference import name_of
 from seqentropy.alignment.scan import Reading, scanning
-from seqentropy.errors import InputError, located, quoted_list, warn
+from seqentropy.errors import InputError, quoted_list, warn
 from seqentropy.gain.dataset import Attribute, Sites
 from seqentropy.gain.sites import sites_of, symbols_of
-from seqentropy.table import MISSING_MARKS, Cells, Column, Table
+from seqentropy.table import Table
+from seqentropy.table.columns import MISSING_MARKS, Cells, Column
 from seqentropy.table.spellings import normalize_label
 
 
@@ -42,9 +43,9 @@ def from_columns(columns: Any, attributes: Sequence[Attribute]) -> Query:
                 news = f"'{attribute.name}' holds {quoted_list(unseen, 5)}, unseen in training"
                 warn(f"{news} and so taken as missing.", file=table.source)
         elif (numbers := column.numbers()) is None:
-            problem = located(table.source, f"'{attribute.name}' holds text")
+            problem = column.stray() or f"'{attribute.name}' holds text"
             raise InputError(
-                f"{column.stray() or problem}, and the tree compares it with a number."
+                f"{problem}, and the tree compares it with a number.", file=table.source
             )
         else:
             values.append(numbers)
@@ -101,8 +102,8 @@ def _require_same(trained: Sites, given: Sites) -> None:
 def _with_marks_of_training(column: Column, attribute: Attribute) -> Column:
     """What was a value in training, such as the region NA, is no mark of a missing one."""
     marks = tuple(mark for mark in MISSING_MARKS if mark not in set(attribute.values))
-    if isinstance(column, Cells) and column.na is None and marks != MISSING_MARKS:
-        return dataclasses.replace(column, na=marks)
+    if isinstance(column, Cells) and column.dialect.na is None and marks != MISSING_MARKS:
+        return dataclasses.replace(column, dialect=column.dialect._replace(na=marks))
     return column
 
 

@@ -1,35 +1,47 @@
 """One category typed in several ways, as "Sunny", "sunny" and "sunny." are."""
 
 import re
-import unicodedata
 from collections import Counter
+from unicodedata import normalize
 
 from seqentropy._support.arrays import Texts, text_array
-from seqentropy.errors import quoted_list, warn
+from seqentropy.errors import InputError, quoted_list, warn
 
 _CASE_MATTERS = re.compile(r".|(?:(.)\1[/|]?)+|(?:(.)[/|]\2)", re.IGNORECASE)
 """Alleles and genotypes, such as a, Aa, A/a and AaBb."""
 
 
-def normalize_label(value: str) -> str:
+def normalize_label(value: str, ignore_case: bool = False) -> str:
     """Return what all spellings of a value share.
 
     >>> normalize_label("Sunny.") == normalize_label("sunny")
     True
     """
-    value = unicodedata.normalize("NFKC", value)
-    if _CASE_MATTERS.fullmatch(value) or not value[:1].isalpha():
+    value = normalize("NFKC", value)
+    if not ignore_case and (_CASE_MATTERS.fullmatch(value) or not value[:1].isalpha()):
         return value
     return value.casefold().removesuffix(".")
 
 
-def unified(values: Texts, place: str) -> Texts:
-    """Give each value its commonest spelling, and say so."""
-    usual: dict[str, str] = {}
-    distinct = (value for value, _ in Counter(values).most_common() if value is not None)
-    respelled = {x: y for x in distinct if (y := usual.setdefault(normalize_label(x), x)) != x}
-    if not respelled:
-        return values
-    changes = f"{quoted_list(respelled, 3)} taken as {quoted_list(respelled.values(), 3)}"
-    warn(f"{place} has several spellings of a value: {changes}.")
-    return text_array(respelled.get(value, value) for value in values)
+def join_spellings(values: Texts, place: str, file: str, ignore_case: bool) -> Texts:
+    """Give a rare slip its usual spelling, and say so. Two common spellings are refused."""
+    counts, usual, joined, slips = Counter(filter(None, values)), dict[str, str](), {}, {}
+    for value, count in counts.most_common():
+        common = usual.setdefault(normalize_label(value, ignore_case), value)
+        if common == value:
+            continue
+        joined[value] = common
+        if ignore_case or normalize("NFC", value) == normalize("NFC", common):
+            continue
+        if count > 1 and 10 * count > count + counts[common]:
+            raise InputError(
+                f"{place} holds '{common}' {counts[common]:,} times and '{value}' {count:,} times. "
+                "Name it with `nominal` to keep them apart, or read the table with "
+                "`ignore_case=True` to join them.",
+                file=file,
+            )
+        slips[value] = common
+    if slips:
+        changes = f"{quoted_list(slips, 3)} taken as {quoted_list(slips.values(), 3)}"
+        warn(f"{place} has several spellings of a value: {changes}.", file=file)
+    return text_array(joined.get(value, value) for value in values) if joined else values

@@ -4,22 +4,25 @@ from typing import TypedDict
 
 import click
 
-from seqentropy.cli.options.common import choice, option, together
+from seqentropy.cli.options.common import choice, flag, option, together
 
 target = option("--target", metavar="COLUMN", help="The column of labels or groups.")
+nominal = click.option(
+    "--nominal",
+    multiple=True,
+    metavar="COLUMN",
+    help="Take this column's values as categories, exactly as they are typed. Repeatable.",
+)
 attributes = together(
+    nominal,
     click.option(
-        "--nominal",
-        multiple=True,
-        metavar="COLUMN",
-        help="Take its values as categories, exactly as typed. Repeatable.",
+        "--ignore", multiple=True, metavar="COLUMN", help="Leave this column out. Repeatable."
     ),
-    click.option("--ignore", multiple=True, metavar="COLUMN", help="Leave it out. Repeatable."),
 )
 
 
 class TableDialect(TypedDict):
-    """The options of `read_table`."""
+    """How a table's file is written."""
 
     delimiter: str | None
     decimal: str | None
@@ -27,13 +30,27 @@ class TableDialect(TypedDict):
     sheet: str | None
 
 
+class TableOptions(TableDialect):
+    """The options of `read_table`."""
+
+    ignore_case: bool
+
+
 dialect = together(
     click.option(
-        "--delimiter", metavar="CHAR", help="A table's separator, 'tab' or 'space', if in doubt."
+        "--delimiter",
+        metavar="CHAR",
+        help="Separator of the table's columns, or 'tab' or 'space'. It is detected by default.",
     ),
-    choice("--decimal", of=".,", help="A table's decimal mark, if in doubt."),
+    choice("--decimal", of=".,", help="Decimal mark of the table. It is detected by default."),
     click.option(
-        "--na", metavar="LIST", help="A table's marks of a missing value.  [default: NA,NaN,?]"
+        "--na",
+        metavar="LIST",
+        help="Marks of a missing value in the table, with commas between.  [default: NA,NaN,?]",
     ),
-    click.option("--sheet", metavar="NAME", help="The sheet of a workbook that has several."),
+    click.option("--sheet", metavar="NAME", help="Sheet to read, if a workbook has several."),
+)
+options = together(
+    dialect,
+    flag("--ignore-case", "Take a table's values that differ only in case as one category."),
 )

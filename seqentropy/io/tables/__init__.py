@@ -1,4 +1,4 @@
-"""Reading tables."""
+"""Reading tables from delimited text and from workbooks."""
 
 import io
 import itertools
@@ -14,11 +14,12 @@ from seqentropy._support.numerals import DECIMAL_MARKS, has_decimal_comma
 from seqentropy.errors import InputError, errors_in_file, plural, quoted_list, require_choice, warn
 from seqentropy.io.formats import RECORD_FORMATS, detect_format
 from seqentropy.io.streams import StrPath, Text, as_text, open_bytes, source_name
-from seqentropy.io.tables.delimited import SAMPLE_ROWS, Dialect, Row, delimited_rows
-from seqentropy.io.tables.headers import Layout, find_layout, summary_rows
-from seqentropy.io.tables.likeness import reach
+from seqentropy.io.tables.delimited import SAMPLE_ROWS, Row, delimited_rows, is_comment
+from seqentropy.io.tables.headers import Layout, filled_width, find_layout
+from seqentropy.io.tables.totals import rows_of_totals
 from seqentropy.io.tables.workbooks import is_workbook, workbook_rows
-from seqentropy.table import MISSING_MARKS, Cells, Column, Table
+from seqentropy.table import Table
+from seqentropy.table.columns import Cells, Dialect
 
 __all__ = ["Dialect", "is_workbook"]
 
@@ -34,30 +35,43 @@ def read_table(
     decimal: str | None = None,
     na: str | Iterable[str] | None = None,
     sheet: str | None = None,
+    ignore_case: bool = False,
 ) -> Table:
-    """Read delimited text or a workbook as a mapping from column name to values.
-
-    The separator, decimal mark, encoding and header are worked out, and titles are passed over.
-    Columns with no header are named "1", "2" and so on.
+    """Read delimited text or a workbook. Titles, comments, units and totals are left out.
 
     Parameters
     ----------
+    path
+        The file, which may be compressed, or "-" for stdin.
     delimiter, decimal
-        To settle what the file leaves in doubt.
+        The separator and the decimal mark, detected from the content by default.
     na
         The marks of a missing value, in place of NA, NaN and ?. An empty cell is always one.
     sheet
         The name of the sheet, if a workbook has several tables.
+    ignore_case
+        When the table is measured, take values that differ only in case as one category.
+
+    Returns
+    -------
+    Table
+        A mapping from column name to values. With no header, the names are "1", "2" and so on.
+
+    Examples
+    --------
+    >>> read_table("data/synthetic_assay.csv")["dose"][:3]
+    array([1.79, 3.55, 1.77])
     """
+    dialect = dialect_of(delimiter, decimal, na, sheet)._replace(ignore_case=ignore_case)
     with open_bytes(path, TABLE_HEAD_BYTES) as content:
-        source, dialect = source_name(path), dialect_of(delimiter, decimal, na, sheet)
+        source = source_name(path)
         if is_workbook(content):
             return workbook_table(content, source, dialect)
         text = as_text(content, source)
-        if (kind := detect_format(text.head)) in (*RECORD_FORMATS, "clustal", "stockholm", "nexus"):
-            raise InputError(f"this is a {str(kind).upper()} file, not a table.", file=source)
         if re.search(r"(?im)^@attribute\s", text.head):
             raise InputError("this is Weka's ARFF. Save it as CSV.", file=source)
+        if (kind := detect_format(text.head)) in (*RECORD_FORMATS, "clustal", "stockholm", "nexus"):
+            raise InputError(f"this is a {str(kind).upper()} file, not a table.", file=source)
         return text_table(text, dialect)
 
 
@@ -65,18 +79,18 @@ def dialect_of(
     delimiter: str | None, decimal: str | None, na: str | Iterable[str] | None, sheet: str | None
 ) -> Dialect:
     require_choice("decimal", decimal or ".", DECIMAL_MARKS)
-    marks = (
-        None if na is None else tuple(map(str.strip, na.split(",") if isinstance(na, str) else na))
-    )
-    return Dialect(delimiter, decimal, marks, sheet)
+    marks = na.split(",") if isinstance(na, str) else na
+    return Dialect(delimiter, decimal, None if marks is None else (*map(str.strip, marks),), sheet)
 
 
 def workbook_table(content: io.BufferedReader, source: str, dialect: Dialect) -> Table:
-    return _table(workbook_rows(content.read(), source, dialect.sheet), source, dialect)
+    with errors_in_file(source):
+        return _table(workbook_rows(content.read(), source, dialect.sheet), source, dialect)
 
 
 def text_table(text: Text, dialect: Dialect) -> Table:
-    return _table(delimited_rows(text, dialect), text.source, dialect)
+    with errors_in_file(text.source):
+        return _table(delimited_rows(text.stream, dialect), text.source, dialect)
 
 
 def read_groups(path: StrPath, target: str | None = None, **options: Any) -> dict[str, str | None]:
@@ -107,54 +121,52 @@ def read_groups(path: StrPath, target: str | None = None, **options: Any) -> dic
 
 def _table(rows: Iterator[Row], source: str, dialect: Dialect) -> Table:
     filled = ((line, cells) for line, raw in rows if any(cells := [*map(str.strip, raw)]))
-    sample = list(itertools.islice(filled, SAMPLE_ROWS))
-    if not sample:
-        raise InputError("the file is empty.", file=source)
-    with errors_in_file(source):
-        layout = find_layout(sample, MISSING_MARKS if dialect.na is None else dialect.na)
+    if not (sample := list(itertools.islice(filled, SAMPLE_ROWS))):
+        raise InputError("the file is empty.")
+    layout = find_layout(sample, dialect.missing_marks)
     sample = [row for row in sample if row[0] >= layout.first_line]
-    lines, columns = _columns(itertools.chain(sample, filled), layout, source)
+    lines, texts = _columns(itertools.chain(sample, filled), layout, source)
     if not len(lines):
-        raise InputError("there is a header but no data.", file=source)
-    if footer := summary_rows(columns, layout.body):
-        labels = quoted_list(columns[0][-footer:])
-        warn(f"the summary from line {lines[-footer]} on is left out: {labels}.", file=source)
-        lines, columns = lines[:-footer], [column[:-footer] for column in columns]
-    names = itertools.chain(layout.names, itertools.repeat(""))
-    named = [
-        (name or str(number), cells)
-        for number, (name, cells) in enumerate(zip(names, columns, strict=False), 1)
-        if name or any(cells)
+        raise InputError("there is a header but no data.")
+    commas = any(has_decimal_comma(cell) for _, row in sample for cell in row if "," in cell)
+    names = layout.names + [""] * (len(texts) - len(layout.names))
+    columns = [
+        Cells(name or str(number), source, own, lines, dialect, commas)
+        for number, (name, own) in enumerate(zip(names, texts, strict=True), 1)
+        if name or any(own)
     ]
-    if repeated := [name for name, n in Counter(name for name, _ in named).items() if n > 1]:
-        raise InputError(
-            f"several columns are named {quoted_list(repeated)}. Rename them.", file=source
+    if repeated := [name for name, n in Counter(x.name for x in columns).items() if n > 1]:
+        raise InputError(f"several columns are named {quoted_list(repeated)}. Rename them.")
+    if totals := rows_of_totals(columns[0], columns[1:]):
+        labels = quoted_list(columns[0].cells[-totals:])
+        warn(f"{labels} sums up the rows above, and is left out.", file=source, line=lines[-totals])
+        columns = [column.take(slice(-totals)) for column in columns]
+    elif re.match(r"(?i)(grand )?total\b|mean\b", label := columns[0].cells[-1]):
+        warn(
+            f"'{label}' does not sum up the rows above, so it is kept.", file=source, line=lines[-1]
         )
-    commas = any(has_decimal_comma(cell) for _, cells in sample for cell in cells if "," in cell)
-    table: dict[str, Column] = {
-        name: Cells(f"{source}: column '{name}'", cells, lines, dialect.na, dialect.decimal, commas)
-        for name, cells in named
-    }
-    return Table(table, source)
+    return Table({column.name: column for column in columns}, source)
 
 
 def _columns(body: Iterator[Row], layout: Layout, source: str) -> tuple[Ints, list[Texts]]:
-    least = max(layout.body.width, reach(layout.names))
-    width = max(layout.body.cells, least)
-    lines, blocks = [np.empty(0, np.int64)], [np.empty((0, width), object)]
+    width = max(layout.width, len(layout.names))
+    lines, blocks, skipped = [np.empty(0, np.int64)], [np.empty((0, width), object)], []
     while chunk := list(itertools.islice(body, _ROWS_AT_ONCE)):
-        chunk = [row for row in chunk if not row[1][0].startswith("# ")]
+        if comments := {line: x for line, x in chunk if is_comment(x, layout.width)}:
+            skipped += [line for line, x in comments.items() if len(x) >= layout.width > 1]
+            chunk = [row for row in chunk if row[0] not in comments]
         for line, cells in (row for row in chunk if len(row[1]) != width):
-            if len(cells) < least or any(cells[width:]):
+            if len(cells) < layout.width or filled_width(cells) > width:
                 raise InputError(
-                    f"the table has {plural(least, 'column')}, but this row "
-                    f"has {len(cells)}: {', '.join(cells)[:60]!r}. Correct it, or set `delimiter`.",
-                    file=source,
+                    f"the table has {plural(layout.width, 'column')}, but this row has "
+                    f"{len(cells)}: {', '.join(cells)[:60]!r}. Correct it, or set `delimiter`.",
                     line=line,
                 )
             cells[:] = (cells + [""] * width)[:width]
         lines.append(np.array([line for line, _ in chunk], np.int64))
-        blocks.append(
-            text_array(itertools.chain.from_iterable(x for _, x in chunk)).reshape(-1, width)
-        )
+        block = text_array(itertools.chain.from_iterable(cells for _, cells in chunk))
+        blocks.append(block.reshape(-1, width))
+    if skipped:
+        problem = f"skipped {plural(len(skipped), 'full row')} as comments, for beginning with '#'."
+        warn(problem, file=source, line=skipped[0])
     return np.concatenate(lines), list(np.concatenate(blocks).T)

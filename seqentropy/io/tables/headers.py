@@ -1,27 +1,24 @@
-"""Finding a table's data among the titles, notes, units and totals that people put around it.
-
-The first full row is the header unless it is like the data. A later row takes its place only on
-good evidence, since the rows above that one are lost.
-"""
+"""Finding a table's header among titles and units. The rules are those of docs/files/tables.md."""
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
-from seqentropy._support.arrays import Texts
 from seqentropy._support.numerals import is_number
 from seqentropy.errors import InputError
-from seqentropy.io.tables.delimited import Row
-from seqentropy.io.tables.likeness import Body, Fit, reach
+from seqentropy.io.tables.delimited import Row, is_comment
 
+_COLUMNS_COMPARED = 50
+_NAMES_OF_IDS = ("id", "name", "sample", "strain", "isolate", "accession", "gene", "patient")
+_SENTENCE = re.compile(r"[A-Z]\w* [^,]*(,[a-z]\w* [^,]*)+")
+_DATE_OR_TIME = re.compile(r"\d+[-:/.]\d+[-:/.\d T]*Z?")
+_MISTYPED_NUMBER = re.compile(r"(?i)[-+<>~ ]*\d.*|.* \d+[.,]\d+|-?inf\w*|n/a|null|none|#[A-Z/0]+\W")
 _UNIT = r"(?:[kmµμunc]?(?:s|m|g|l|L|V|Hz|M|mol)|min|h|m?sec|seconds|years|bpm|°C|mmHg|%|-)"
 _UNITS = re.compile(rf"[\[(].*[\])]|{_UNIT}(?:/{_UNIT})?|hh?:mm[:.ms]*|")
-_STATISTIC = re.compile(
-    r"(?i)((grand )?totals?|sum|mean|average|avg|median|sd|sdnn|rmssd|std\w*|sem|min|max|count|n)"
-    r"( .*|:)?"
-)
-_LONGEST_PREAMBLE = 60
+_TYPES = re.compile(r"#q2:types|categorical|numeric|discrete|continuous|string|time|[dcst]|")
+_ROLES = re.compile(r"class|meta|ignore|weight|[cmiw]|")
 
 
 class Layout(NamedTuple):
@@ -29,129 +26,150 @@ class Layout(NamedTuple):
     """Empty for a table with no header."""
     first_line: int
     """No data comes before this line."""
-    body: Body
+    width: int
+    """The number of columns, without empty ones at the end."""
+
+
+class _Data:
+    """What the data is like, going by the lower half of the first rows, which has no titles."""
+
+    def __init__(self, rows: list[list[str]], missing: Collection[str]) -> None:
+        lower = rows[max(len(rows) // 2, 2) :] or rows[-1:]
+        [(cells, _)] = Counter(map(len, reversed(lower))).most_common(1)
+        lower = [row for row in lower if len(row) == cells]
+        self.width, self._rows, self._missing = max(map(filled_width, lower)), rows, {"", *missing}
+        compared = itertools.islice(zip(*lower, strict=True), min(self.width, _COLUMNS_COMPARED))
+        self.columns = [[cell for cell in x if cell not in self._missing] for x in compared]
+        self.numeric = [2 * sum(map(_is_number_or_time, x)) > len(x) for x in self.columns]
+        self._patterns = [[re.sub(r"\d+", "0", x) for x in row[:_COLUMNS_COMPARED]] for row in rows]
+
+    def matches(self, row: int) -> list[bool | None]:
+        """Say of each cell whether it is like the values below it, or `None` if nothing shows."""
+        cells = self._rows[row][: len(self.columns)]
+        return [self._match(cell, row, column) for column, cell in enumerate(cells)]
+
+    def _match(self, cell: str, row: int, column: int) -> bool | None:
+        if cell in self._missing:
+            return None
+        if self.numeric[column]:
+            return _is_number_or_time(cell) or (None if _MISTYPED_NUMBER.fullmatch(cell) else False)
+        below = [x[column] for x in self._patterns[row + 1 :] if len(x) > column]
+        if self._patterns[row][column] in below:
+            return True
+        return False if 2 * len(set(below)) <= len(below) else None
+
+    def has_word_above_numbers(self, row: int) -> bool:
+        return False in itertools.compress(self.matches(row), self.numeric)
+
+    def is_data(self, row: int) -> bool:
+        cells, matches = self._rows[row], self.matches(row)
+        if len(cells) < self.width or self.has_word_above_numbers(row) or self._is_numbering(row):
+            return False
+        if True in itertools.compress(matches, self.numeric):
+            return True
+        if True in matches:
+            return False not in matches and cells[0].casefold() not in _NAMES_OF_IDS
+        return all(self.numeric) and sum(cell not in self._missing for cell in cells) <= 1
+
+    def _is_numbering(self, row: int) -> bool:
+        """Recognise names that are numbers: ``,0,1``, ``gene,1,2,3`` or ``gene,0,24``."""
+        first, *names = self._rows[row][: self.width]
+        if not names or not all(map(str.isdecimal, names)) or self.matches(row)[0]:
+            return False
+        start = int(names[0]) if first and len(names) > 2 else 0
+        is_counting = names == [str(start + step) for step in range(len(names))]
+        is_unlike = all(
+            not any(x.isdecimal() and abs(len(x) - len(name)) < 2 for x in values)
+            for name, values in zip(names, self.columns[1:], strict=False)
+        )
+        return (is_counting and (len(names) > 2 or not first)) or (is_unlike and len(names) > 1)
 
 
 def find_layout(sample: list[Row], missing: Collection[str]) -> Layout:
     """Lay out a table from its first rows, which are stripped and not empty."""
-    leading = sample[: len(sample) // 2 + 1]
-    has_comments = not all(_is_comment(cells) for _, cells in sample[len(leading) - 1 :])
-    rows = [row for row in sample if not (has_comments and _is_comment(row[1]))]
-    body = Body([cells for _, cells in rows], missing)
-    rows = _without_preamble(rows, body)
-    line, cells = rows[0]
-    comments = [own for number, own in sample if number < line and _is_comment(own)]
-    is_data = body.is_data(cells) and (len(rows) > 1 or body.has_numbers)
-    if names := _commented_header(comments, body, is_data=is_data):
-        return Layout(names, line, body)
-    if is_data:
-        return Layout([], line, body)
-    if len(rows) > 2 and _are_units(rows[1][1], body):
-        line = rows[1][0]
-    return Layout(_names(cells, body, rows[0][0]), line + 1, body)
+    rows = [row for row in sample if not is_comment(row[1])] or sample
+    data = _Data([cells for _, cells in rows], missing)
+    top = _top_of_table(rows, data)
+    line, cells = rows[top]
+    if data.is_data(top):
+        comments = [own for number, own in sample if number < line and own[0].startswith("#")]
+        return Layout(
+            _names_in_comment(comments[-1], data.width) if comments else [], line, data.width
+        )
+    names = [cell[1:-1] if re.fullmatch("'.+'", cell) else cell for cell in cells]
+    names[0] = names[0].removeprefix("#")
+    if len(names) == data.width - 1 and data.numeric[-1]:  # R has no name for its row names
+        names = ["", *names]
+    if len(names) < data.width:
+        raise InputError(
+            f"the header has {len(names)} names, but the rows have {data.width} cells. "
+            "Name every column, or set `delimiter`.",
+            line=line,
+        )
+    last_line = rows[top + _rows_of_units(rows, top + 1, data)][0]
+    return Layout(names, last_line + 1, max(data.width, filled_width(names)))
 
 
-def _without_preamble(rows: list[Row], body: Body) -> list[Row]:
-    """Start at the header or, if there is none, at the data."""
+def _top_of_table(rows: list[Row], data: _Data) -> int:
+    """Pass over titles and notes, to the header or else to the first row of data."""
     gaps = [False, *(below[0] > above[0] + 1 for above, below in itertools.pairwise(rows))]
     is_double_spaced = len(rows) > 2 and all(gaps[1:])
-    start = 0
-    for index, (_, cells) in enumerate(rows[: min(len(rows) - 1, _LONGEST_PREAMBLE)]):
-        follows_gap = gaps[index] and not is_double_spaced
-        above = [own for _, own in rows[start:index]]
-        if above and _starts_afresh(cells, above, body, follows_gap=follows_gap):
-            start = index
-        if body.is_data(cells) and not _could_be_a_note(cells, start == index, body):
-            break
-    return rows[start:]
-
-
-def _could_be_a_note(cells: list[str], is_on_top: bool, body: Body) -> bool:
-    """A name and a number, such as "Age, 45", may open a block of notes."""
-    return is_on_top and reach(cells) == 2 and body.fits(cells)[0] == Fit.NOTHING
-
-
-def _starts_afresh(
-    cells: list[str], above: list[list[str]], body: Body, *, follows_gap: bool
-) -> bool:
-    """Say whether a row shows all those above it to be titles and notes."""
-    are_short = all(reach(own) < body.width and sum(map(bool, own)) <= 2 for own in above)
-    if not body.is_all_names(cells):
-        # The data may begin with no header, below a title or a block of notes.
-        is_title = body.width > 1 and all(len(own) == 1 for own in above)
-        are_notes = all(Fit.WORD in body.fits(x) and any(map(is_number, x)) for x in above)
-        return is_title or (follows_gap and (are_short or are_notes))
-    if reach(cells) < body.width - 1:
-        return False
-    if are_short or (len(above) == 1 and _is_prose(above[0], cells, body)):
-        return True
-    fits = set(body.fits(cells)[: body.width])
-    if follows_gap:
-        is_titled = body.width == 1 and " " in above[0][0]
-        return body.has_numbers or is_titled or (fits == {Fit.STRANGER} and body.width > 1)
-    is_below_data = any(map(body.is_data, above))
-    return fits <= {Fit.WORD, Fit.ODD_NUMBER} and not (is_below_data or _are_units(cells, body))
-
-
-def _is_prose(cells: list[str], below: list[str], body: Body) -> bool:
-    """Recognise a title that happens to hold the separator, by its being a phrase."""
-    phrase = " ".join(cells)
-    is_phrase = len(phrase.split()) >= len(cells) + 2 and not re.search(r"[\[(]|\d$", phrase)
-    return is_phrase and Fit.STRANGER in body.fits(below) and " " not in "".join(below)
-
-
-def _names(cells: list[str], body: Body, line: int) -> list[str]:
-    names = list(map(_unquoted, cells))
-    # R leaves out the name above its row names.
-    if (
-        len(names) == body.width - 1
-        and all(x.is_numeric or x.repeats for x in body.columns[1:])
-        and body.has_numbers
-    ):
-        return ["", *names]
-    if len(names) < body.width:
-        raise InputError(
-            f"the header on line {line} has {len(names)} names, but the rows have {body.width} "
-            "cells. Name every column, or set `delimiter`."
-        )
-    return names
-
-
-def _commented_header(comments: list[list[str]], body: Body, *, is_data: bool) -> list[str]:
-    """Return a header that begins with #: as a name, as QIIME's mark, or as NumPy's."""
-    for cells in comments:
-        is_marked = reach(cells) == body.width > 1 and re.fullmatch(r"#(\w.*)?", cells[0])
-        if is_marked and (is_data or not body.has_numbers):
-            return [cells[0].removeprefix("#") or "#", *cells[1:]]
-    names = [x for x in [comments[-1][0].lstrip("# "), *comments[-1][1:]] if x] if comments else []
-    return names if is_data and len(names) == body.width else []
-
-
-def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith("#") and not re.match(r"#(N/A|\d|[A-Z/0]+[!?])", cells[0])
-
-
-def _are_units(cells: list[str], body: Body) -> bool:
-    return Fit.WORD in body.fits(cells) and all(_UNITS.fullmatch(_unquoted(x)) for x in cells)
-
-
-def _unquoted(cell: str) -> str:
-    return cell[1:-1] if len(cell) > 2 and cell[0] == cell[-1] == "'" else cell
-
-
-def summary_rows(columns: list[Texts], body: Body) -> int:
-    """Count the rows at the end that give a statistic's name, and then only numbers."""
-    if not body.has_numbers or body.width == 1:
-        return 0
-    labels = columns[0]
-    worded = [
-        x for x, kind in zip(columns[1:], body.columns[1:], strict=False) if not kind.is_numeric
+    most_in_a_title, top = max(2, data.width // 2), 0
+    is_short = [
+        filled_width(x) < data.width and sum(map(bool, x)) <= most_in_a_title for _, x in rows
     ]
+    for row in range(1, len(rows) - 1):
+        matches, above = data.matches(row), range(top, row)
+        follows_gap, has_word = gaps[row] and not is_double_spaced, data.has_word_above_numbers(row)
+        if data.is_data(row) and not is_short[row]:
+            are_titles = data.width > 1 and all(len(rows[x][1]) == 1 for x in above)
+            are_notes = all(
+                not data.is_data(x) and (is_short[x] or True in data.matches(x)) for x in above
+            )
+            return row if are_titles or (follows_gap and are_notes and any(data.numeric)) else top
+        is_names = True not in matches and (has_word or not any(data.numeric)) and not is_short[row]
+        is_all_new = set(matches) == {False}
+        if (
+            is_names
+            and not _rows_of_units(rows, row, data)
+            and (
+                all(is_short[top:row])
+                or (follows_gap and (has_word or is_all_new))
+                or (is_all_new and all(data.numeric))
+                or (is_all_new and _SENTENCE.fullmatch(",".join(rows[row - 1][1])))
+            )
+        ):
+            top = row
+    return top
 
-    def is_summary(row: int) -> bool:
-        return bool(_STATISTIC.fullmatch(labels[row])) and not any(x[row] for x in worded)
 
-    count = len(list(itertools.takewhile(is_summary, reversed(range(len(labels))))))
-    others = labels[: len(labels) - count][-1000:]
-    is_category = 2 * len(set(others)) <= len(others) or any(map(_STATISTIC.fullmatch, others))
-    return 0 if is_category else count
+def _rows_of_units(rows: list[Row], row: int, data: _Data) -> int:
+    """Count the rows from here that give the columns' units, or Orange's types and roles."""
+
+    def holds_only(pattern: re.Pattern[str], index: int) -> bool:
+        is_apart = index < len(rows) - 1 and True not in data.matches(index)
+        return is_apart and all(pattern.fullmatch(cell.strip("'")) for cell in rows[index][1])
+
+    has_roles = holds_only(_ROLES, row + 1) and True not in data.matches(row)
+    if has_roles and "class" in rows[row + 1][1] and "" in rows[row + 1][1]:
+        return 2
+    if holds_only(_TYPES, row) and data.width > 1:
+        is_spelled_out = max(map(len, rows[row][1])) > 1
+        if is_spelled_out or data.has_word_above_numbers(row):
+            return 1 + has_roles
+    return int(holds_only(_UNITS, row) and data.has_word_above_numbers(row))
+
+
+def _names_in_comment(cells: list[str], width: int) -> list[str]:
+    """Return the names of a header that is written as a comment, as NumPy's is."""
+    names = cells[1:] if cells[0] == "#" and len(cells) > width else cells
+    return [names[0].lstrip("# ") or "#", *names[1:]] if filled_width(names) == width else []
+
+
+def filled_width(cells: list[str]) -> int:
+    """Count the cells up to the last that is not empty."""
+    return next((index for index in range(len(cells), 0, -1) if cells[index - 1]), 0)
+
+
+def _is_number_or_time(cell: str) -> bool:
+    return is_number(cell) or bool(_DATE_OR_TIME.fullmatch(cell))

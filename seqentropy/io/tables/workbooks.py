@@ -1,12 +1,15 @@
 """From a workbook to numbered rows of cells."""
 
 import io
+import re
+import zipfile
 from collections.abc import Iterator
+from typing import Any
 
-from seqentropy._support.numerals import format_number
-from seqentropy.errors import InputError, quoted_list
+from seqentropy.errors import InputError, quoted_list, warn
 from seqentropy.io.entries import parser_errors
 from seqentropy.io.tables.delimited import Row
+from seqentropy.table.columns import as_text
 
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MOST_ROWS_OF_NOTES = 5
@@ -19,27 +22,40 @@ def is_workbook(content: io.BufferedReader) -> bool:
 def workbook_rows(content: bytes, source: str, sheet: str | None) -> Iterator[Row]:
     from python_calamine import CalamineWorkbook
 
+    is_ods = b"opendocument" in content[:100]  # calamine does not give its merged cells
     with parser_errors(source, "a workbook"):
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            for name in book.sheet_names
+            x: book.get_sheet_by_name(x, load_merged_cells=not is_ods) for x in book.sheet_names
         }
-    filled = {name: rows for name, rows in sheets.items() if rows}
+        cells = {name: x.to_python(skip_empty_area=False) for name, x in sheets.items()}
+        xml = zipfile.ZipFile(io.BytesIO(content)).read("content.xml") if is_ods else b""
+    if not (filled := {name: rows for name, rows in cells.items() if rows}):
+        return iter(())
     if sheet is None:
-        tables = [name for name, rows in filled.items() if len(rows) > _MOST_ROWS_OF_NOTES]
-        chosen = (
-            tables or [name for name, rows in filled.items() if len(rows[0]) > 1] or list(filled)
-        )
+        long = [name for name, rows in filled.items() if len(rows) > _MOST_ROWS_OF_NOTES]
+        chosen = long or [name for name, rows in filled.items() if len(rows[0]) > 1] or list(filled)
     else:
-        chosen = [name for name in sheets if name.casefold() == sheet.casefold()]
-    if filled and len(chosen) != 1:
-        raise InputError(
-            f"choose one of the sheets {quoted_list(filled)} with `sheet`.", file=source
-        )
-    rows = sheets[chosen[0]] if chosen else []
-    return ((number, list(map(_as_text, row))) for number, row in enumerate(rows, 1))
+        chosen = [name for name in filled if name.casefold() == sheet.casefold()]
+    if len(chosen) != 1:
+        raise InputError(f"choose one of the sheets {quoted_list(filled)} with `sheet`.")
+    if re.search(rb'number-rows-spanned="(?!1")', xml):
+        warn("merged cells are read as missing but for the first. Save it as XLSX.", file=source)
+    rows = filled[chosen[0]]
+    _fill_merged(rows, [] if is_ods else sheets[chosen[0]].merged_cell_ranges)
+    return enumerate(([*map(as_text, row)] for row in rows), 1)
 
 
-def _as_text(cell: object) -> str:
-    return format_number(cell) if isinstance(cell, float) else str(cell)
+def _fill_merged(
+    rows: list[list[Any]], ranges: list[tuple[tuple[int, int], tuple[int, int]]]
+) -> None:
+    """Repeat a merged cell's value down its rows and, unless it is a title, across its columns."""
+    ranges = [x for x in ranges if x[0][0] < len(rows) and x[0][1] < len(rows[0])]
+    for (top, left), (bottom, _) in ranges:
+        for row in rows[top : bottom + 1]:
+            row[left] = rows[top][left]
+    filled = [len(row) - row.count("") for row in rows]
+    header = filled.index(max(filled))
+    for (top, left), (bottom, right) in ranges:
+        for row in rows[top : bottom + 1] if top > header else ():
+            row[left : right + 1] = [row[left]] * len(row[left : right + 1])
