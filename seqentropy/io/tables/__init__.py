@@ -12,7 +12,7 @@ import numpy as np
 from seqentropy._support.arrays import Ints, Texts, text_array
 from seqentropy._support.numerals import DECIMAL_MARKS, has_decimal_comma
 from seqentropy.errors import InputError, errors_in_file, plural, quoted_list, require_choice, warn
-from seqentropy.io.formats import RECORD_FORMATS, detect_format
+from seqentropy.io.formats import RECORD_FORMATS, detect_format, refuse_foreign_format
 from seqentropy.io.streams import StrPath, Text, as_text, open_bytes, source_name
 from seqentropy.io.tables.delimited import SAMPLE_ROWS, Row, delimited_rows, is_comment
 from seqentropy.io.tables.headers import Layout, filled_width, find_layout
@@ -68,8 +68,7 @@ def read_table(
         if is_workbook(content):
             return workbook_table(content, source, dialect)
         text = as_text(content, source)
-        if re.search(r"(?im)^@attribute\s", text.head):
-            raise InputError("this is Weka's ARFF. Save it as CSV.", file=source)
+        refuse_foreign_format(text, "a table")
         if (kind := detect_format(text.head)) in (*RECORD_FORMATS, "clustal", "stockholm", "nexus"):
             raise InputError(f"this is a {str(kind).upper()} file, not a table.", file=source)
         return text_table(text, dialect)
