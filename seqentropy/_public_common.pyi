@@ -3,9 +3,9 @@ from .errors import InputError as InputError
 from .errors import InputWarning as InputWarning
 from .errors import OptionError as OptionError
 from .io.write import write as write
-from .measures.shannon import cross_entropy as cross_entropy
+from .measures.divergence import cross_entropy as cross_entropy
+from .measures.divergence import relative_entropy as relative_entropy
 from .measures.shannon import gini as gini
-from .measures.shannon import relative_entropy as relative_entropy
 from .measures.shannon import shannon as shannon
 from .measures.shannon import symbol_entropy as symbol_entropy
 from .version import __version__ as __version__

@@ -24,8 +24,7 @@ def thread_count(threads: int | None) -> int:
     if threads is None:
         granted = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
         return min(granted or os.cpu_count() or 1, _MOST_BY_DEFAULT)
-    require_whole("threads", threads, 1, MAX_THREADS)
-    return threads
+    return require_whole("threads", threads, 1, MAX_THREADS)
 
 
 def thread_map(

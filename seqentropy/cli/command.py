@@ -65,7 +65,7 @@ def subcommand(*examples: str) -> Callable[[Callable[..., Summary]], click.Comma
         epilog = "\b\nExample:\n" + "\n".join(f"  seqentropy {name} {x}" for x in examples)
         command = click.command(name, epilog=epilog)(work)
         command.params.append(
-            click.Option(["-q", "--quiet"], is_flag=True, help="Keep only warnings and errors.")
+            click.Option(["-q", "--quiet"], is_flag=True, help="Print only warnings and errors.")
         )
         command.callback = functools.partial(_run, command, work)
         return command

@@ -68,7 +68,7 @@ class Outputs:
             self._discard()
             raise
         if "-" in self._sinks:
-            # With ``plot` x.png | head`, the figure is still wanted.
+            # With `--plot x.png | head`, the figure is still wanted.
             self._sinks["-"].dispensable = any(sink.staged for sink in self._sinks.values())
         return self
 

@@ -1,4 +1,4 @@
-"""Shannon entropy, its divergences and Gini impurity."""
+"""Shannon entropy of counts, and Gini impurity."""
 
 import math
 from collections import Counter
@@ -8,9 +8,9 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from seqentropy._support.arrays import Floats, divide_or_nan, is_missing, snap_to_zero
-from seqentropy.errors import InputError
-from seqentropy.measures.estimators import entropy_in_nats
+from seqentropy._support.arrays import Floats, divide_or_nan, is_missing
+from seqentropy.errors import InputError, require_choice, require_whole
+from seqentropy.measures.estimators import ESTIMATORS, entropy_in_nats
 from seqentropy.measures.sparse_counts import SparseCounts
 from seqentropy.measures.units import Base, nats_per_unit
 
@@ -26,20 +26,26 @@ def shannon(counts: Counts, *, base: Base = 2, axis: int, estimator: str = ...) 
 def shannon(
     counts: Counts, *, base: Base = 2, axis: int | None = None, estimator: str = "plugin"
 ) -> float | Floats:
-    """Return the Shannon entropy of counts or probabilities, in bits by default.
-
-    The result is NaN when nothing was counted: zero would claim perfect order.
+    """Return the Shannon entropy of symbol counts, -Σ p log p, in bits by default.
 
     Parameters
     ----------
     counts
-        How often each symbol occurs. For the symbols themselves, see `symbol_entropy`.
+        How often each symbol occurs. Shares serve too. For the symbols themselves, see
+        `symbol_entropy`.
+    base
+        Base of the logarithm: 2 gives bits, and "e" nats.
     axis
         Give one entropy for each set of counts along this axis. By default all form one set.
     estimator
         "plugin", or a small-sample correction, which needs whole counts: "miller-madow",
         "chao-shen", "shrinkage" or "nsb". The last two take ``len(counts)`` as the number of
         possible symbols, so keep the zeros.
+
+    Returns
+    -------
+    float or ndarray
+        NaN where nothing was counted: zero would claim perfect order.
 
     Examples
     --------
@@ -48,20 +54,37 @@ def shannon(
     >>> shannon([[1, 1], [7, 0]], axis=1)
     array([1., 0.])
     """
-    sets = _sets(counts, axis)
-    if estimator != "plugin" and (sets % 1).any():
-        raise InputError(f"The {estimator} estimator needs whole counts, not shares or weights.")
-    tallies = SparseCounts.of(sets.reshape(math.prod(sets.shape[:-1]), sets.shape[-1]))
-    entropy = entropy_in_nats(tallies, estimator) / nats_per_unit(base)
-    return float(entropy[0]) if axis is None else entropy.reshape(sets.shape[:-1])
+    n = checked_counts(counts, axis)
+    if estimator == "plugin":
+        total = n.sum(axis=-1, keepdims=True)
+        p = divide_or_nan(n, total)
+        # Not SciPy's `entr`, whose import takes longer than most commands run.
+        nats = (-p * np.log(np.where(p > 0, p, 1))).sum(axis=-1)
+        nats = np.where(total[..., 0] > 0, nats + 0.0, np.nan)
+    else:
+        nats = _corrected_entropy(n, estimator)
+    entropy = nats / nats_per_unit(base)
+    return float(entropy) if axis is None else entropy
 
 
 def symbol_entropy(
     observations: Iterable[Hashable], *, base: Base = 2, estimator: str = "plugin"
 ) -> float:
-    """Return the Shannon entropy of observations of any kind, text and bytes too.
+    """Return the Shannon entropy of observations of any kind, such as labels, text or bytes.
 
-    Each distinct item is a symbol, so case matters here. `None` and NaN are left out.
+    Parameters
+    ----------
+    observations
+        Each distinct item is a symbol, so case matters here. `None` and NaN are left out.
+    base
+        Base of the logarithm: 2 gives bits, and "e" nats.
+    estimator
+        As for `shannon`. The symbols that were seen are taken to be all that are possible.
+
+    Returns
+    -------
+    float
+        NaN if there is no observation.
 
     Examples
     --------
@@ -78,61 +101,37 @@ def symbol_entropy(
     return shannon(counts, base=base, estimator=estimator)
 
 
-def relative_entropy(p: Counts, q: Counts, *, base: Base = 2) -> float:
-    """Return the Kullback-Leibler divergence D(p‖q) between two sets of counts or probabilities.
-
-    It is infinite if `p` holds a symbol that `q` rules out. Mappings, and pandas Series,
-    are matched by key.
-
-    Examples
-    --------
-    >>> relative_entropy([1, 0], [1, 1])
-    1.0
-    """
-    return float(snap_to_zero(np.array(cross_entropy(p, q, base=base) - shannon(p, base=base))))
-
-
-def cross_entropy(p: Counts, q: Counts, *, base: Base = 2) -> float:
-    """Return -Σ p log q: the mean cost of coding symbols from `p` as if they came from `q`.
-
-    Examples
-    --------
-    >>> cross_entropy([1, 0], [1, 3])
-    2.0
-    """
-    if hasattr(p, "keys") and hasattr(q, "keys") and hasattr(p, "get") and hasattr(q, "get"):
-        symbols = dict.fromkeys([*p.keys(), *q.keys()])
-        p, q = [p.get(symbol, 0) for symbol in symbols], [q.get(symbol, 0) for symbol in symbols]
-    observed, expected = _sets(p), _sets(q)
-    if len(observed) != len(expected):
-        raise InputError(f"p has {len(observed)} counts but q has {len(expected)}.")
-    if not (observed.any() and expected.any()):
-        return math.nan
-    seen = observed > 0
-    with np.errstate(divide="ignore"):
-        cost = np.log(expected.sum() / expected[seen])
-    return float(observed[seen] @ cost / observed.sum() / nats_per_unit(base))
-
-
 @overload
 def gini(counts: Counts, *, axis: None = None) -> float: ...
 @overload
 def gini(counts: Counts, *, axis: int) -> Floats: ...
 def gini(counts: Counts, *, axis: int | None = None) -> float | Floats:
-    """Return the Gini impurity 1 - Σ p², or NaN when nothing was counted.
+    """Return the Gini impurity of symbol counts, 1 - Σ p².
+
+    Parameters
+    ----------
+    counts
+        How often each symbol occurs. Shares serve too.
+    axis
+        Give one impurity for each set of counts along this axis. By default all form one set.
+
+    Returns
+    -------
+    float or ndarray
+        NaN where nothing was counted.
 
     Examples
     --------
     >>> gini([5, 5])
     0.5
     """
-    sets = _sets(counts, axis)
-    impurity = 1 - divide_or_nan((sets**2).sum(axis=-1), sets.sum(axis=-1) ** 2)
+    n = checked_counts(counts, axis)
+    impurity = 1 - divide_or_nan((n**2).sum(axis=-1), n.sum(axis=-1) ** 2)
     return float(impurity) if axis is None else impurity
 
 
-def _sets(counts: Counts, axis: int | None = None) -> Floats:
-    """Check counts, and lay each set along the last axis."""
+def checked_counts(counts: Counts, axis: int | None = None) -> Floats:
+    """Refuse what cannot be counts, and lay each set along the last axis."""
     try:
         array = np.asarray(list(counts.values()) if isinstance(counts, Mapping) else counts)
         array = array.astype(np.float64, casting="unsafe" if array.dtype == object else "same_kind")
@@ -141,4 +140,15 @@ def _sets(counts: Counts, axis: int | None = None) -> Floats:
     wrong = array[~(np.isfinite(array) & (array >= 0))]
     if wrong.size:
         raise InputError(f"Counts must be finite and not negative, but one is {wrong[0]:g}.")
-    return array.ravel() if axis is None else np.moveaxis(array, axis, -1)
+    if axis is None:
+        return array.ravel()
+    return np.moveaxis(array, require_whole("axis", axis, -array.ndim, array.ndim - 1), -1)
+
+
+def _corrected_entropy(counts: Floats, estimator: str) -> Floats:
+    require_choice("estimator", estimator, ESTIMATORS)
+    if (counts % 1).any():
+        raise InputError(f"The {estimator} estimator needs whole counts, not shares or weights.")
+    *sets, symbols = counts.shape
+    sparse = SparseCounts.of(counts.reshape(math.prod(sets), symbols))
+    return entropy_in_nats(sparse, estimator).reshape(sets)

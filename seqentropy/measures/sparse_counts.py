@@ -12,7 +12,7 @@ from seqentropy._support.arrays import Floats, Ints
 class SparseCounts:
     """Each entry says that in set `row`, `times` different symbols were each seen `count` times.
 
-    One shape thus serves four bases down a million columns and 4³¹ words in one chromosome.
+    This holds four bases in each of a million columns as well as the 31-mers of a chromosome.
     """
 
     row: Ints

@@ -14,7 +14,7 @@ def nats_per_unit(base: Base) -> float:
     except (TypeError, ValueError):
         number = math.nan
     if not 1 < number < math.inf:
-        raise OptionError(f"base must be 'e' or a number above 1, not {base!r}.")
+        raise OptionError(f"`base` must be 'e' or a number above 1, not {base!r}.")
     return math.log(number)
 
 
@@ -23,7 +23,7 @@ def units_per_bit(base: Base) -> float:
 
 
 def max_entropy(symbols: int, base: Base) -> float:
-    """Return the entropy of so many equally common symbols."""
+    """Return the entropy of that number of equally common symbols."""
     return math.log(symbols) / nats_per_unit(base)
 
 

@@ -4,7 +4,6 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.integrate import quad
 from scipy.special import digamma, gammaln, polygamma
 
 import seqentropy as se
@@ -79,32 +78,40 @@ def test_estimators_match_a_case_worked_out(estimator, nats):
     assert se.shannon([3, 1, 0, 0], base="e", estimator=estimator) == near(nats)
 
 
-@pytest.mark.parametrize("counts", [[3, 1, 0, 0], [40, 25, 9, 1, 1, 0, 0, 0]])
+@pytest.mark.parametrize(
+    "counts", [[3, 1, 0, 0], [40, 25, 9, 1, 1, 0, 0, 0], [9, 4, 1, 1, 0, 0, 0, 0] * 500]
+)
 def test_nsb_is_its_integral(counts):
     n, states = np.array(counts), len(counts)
 
-    def weight(log_beta):
-        beta = math.exp(log_beta)
-        evidence = (
-            gammaln(states * beta)
-            - gammaln(n.sum() + states * beta)
-            + (gammaln(n + beta) - gammaln(beta)).sum()
-        )
-        scale = gammaln(n.sum() + 1) - gammaln(n + 1).sum()
-        return (
-            beta
-            * (states * polygamma(1, states * beta + 1) - polygamma(1, beta + 1))
-            * math.exp(evidence + scale)
-        )
+    beta = np.exp(np.linspace(-20, 14, 4001))
+    boosted = n + beta[:, None]
+    evidence = gammaln(states * beta) - gammaln(n.sum() + states * beta)
+    evidence += (gammaln(boosted) - gammaln(beta)[:, None]).sum(axis=1)
+    prior = beta * (states * polygamma(1, states * beta + 1) - polygamma(1, beta + 1))
+    strength = boosted.sum(axis=1)
+    entropy = digamma(strength + 1) - (boosted * digamma(boosted + 1)).sum(axis=1) / strength
+    mean = np.average(entropy, weights=prior * np.exp(evidence - evidence.max()))
+    assert se.shannon(counts, base="e", estimator="nsb") == near(mean, 1e-6)
 
-    def entropy(log_beta):
-        boosted = n + math.exp(log_beta)
-        return digamma(boosted.sum() + 1) - boosted @ digamma(boosted + 1) / boosted.sum()
 
-    total, mean = (
-        quad(f, -20, 12, epsabs=1e-12)[0] for f in (weight, lambda x: weight(x) * entropy(x))
-    )
-    assert se.shannon(counts, base="e", estimator="nsb") == near(mean / total, 1e-5)
+@pytest.mark.parametrize("estimator", ["plugin", "miller-madow", "chao-shen", "shrinkage", "nsb"])
+def test_a_set_of_counts_has_the_same_entropy_among_others(estimator):
+    random = np.random.default_rng(0)
+    sets = random.poisson(random.gamma(0.5, 1, (1100, 300)) * random.integers(0, 9, (1100, 1)))
+    alone = [se.shannon(counts, estimator=estimator) for counts in sets[::50]]
+    assert list(se.shannon(sets.T, axis=0, estimator=estimator)[::50]) == near(alone, 1e-12)
+
+
+def test_divergences_match_a_case_worked_out():
+    relative = 0.75 * math.log10(0.75 / 0.2) + 0.25 * math.log10(0.25 / 0.4)
+    cross = -0.75 * math.log10(0.2) - 0.25 * math.log10(0.4)
+    assert se.relative_entropy([3, 1, 0], [1, 2, 2], base=10) == near(relative)
+    assert se.cross_entropy([3, 1, 0], [1, 2, 2], base=10) == near(cross)
+
+
+def test_gini_is_the_chance_that_two_draws_differ():
+    assert list(se.gini([[3, 1], [2, 0]], axis=1)) == near([2 * 0.75 * 0.25, 0])
 
 
 def test_estimators_refuse_shares():

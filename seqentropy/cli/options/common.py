@@ -93,7 +93,10 @@ def input_as(formats: Iterable[str]) -> Decorator:
 
 def base_of(default: str) -> Decorator:
     return option(
-        "--base", default=default, metavar="e|N", help="Of the logarithm: 2 is bits, e is nats."
+        "--base",
+        default=default,
+        metavar="e|N",
+        help="Base of the logarithm: 2 gives bits, and e gives nats.",
     )
 
 
@@ -107,23 +110,32 @@ threads = option(
     "--threads",
     type=click.IntRange(1, MAX_THREADS),
     metavar="N",
-    help="By default the CPUs granted, at most 4.",
+    help="Number of threads. The default is the number of available CPUs, at most 4.",
 )
-scheduler = option("--scheduler", metavar="ADDRESS", help="Spread the files over a Dask cluster.")
+scheduler = option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Spread the files over the Dask cluster whose scheduler is at this address.",
+)
 
-alphabet = choice("--alphabet", of=ALPHABETS, default="auto", help="RNA counts as dna.")
+alphabet = choice(
+    "--alphabet",
+    of=ALPHABETS,
+    default="auto",
+    help="Alphabet of the sequences, detected by default. Use dna for RNA too.",
+)
 
 estimator = choice(
     "--estimator",
     of=ESTIMATORS,
     default="plugin",
-    help="All but the first correct for small samples",
+    help="Estimator of entropy. All but the first correct the bias of small samples",
 )
 background = option(
     "--background",
     type=InputFile(or_text=True),
     metavar="uniform|blosum62|FILE",
-    help="Add relative and cross entropy against these frequencies.",
+    help="Add relative and cross entropy against these background frequencies.",
 )
 
 
