@@ -1,8 +1,6 @@
 """Where an annotation's genes lie."""
 
-import dataclasses
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -33,10 +31,21 @@ class Gene:
     reads_start_as_m: bool = False
     """Whether any start codon of the genetic code is methionine as the first codon."""
     exceptions: tuple[tuple[int, str], ...] = ()
-    """From `transl_except`: a codon's index, and the amino acid that a stop codon is there."""
+    """From `transl_except`: a codon's index from 0, and the amino acid that it stands for."""
 
     def bases(self) -> tuple[Ints, Bools]:
-        """Return the position of each base in reading order, and whether it is complemented."""
+        """Return the gene's bases in reading order, from its first whole codon.
+
+        Returns
+        -------
+        tuple of arrays
+            The position of each base, and whether it is complemented.
+
+        Examples
+        --------
+        >>> Gene("x", (Part(7, 8, minus=True), Part(1, 1))).bases()
+        (array([8, 7, 1]), array([ True,  True, False]))
+        """
         runs = [
             np.arange(first, last + 1)[:: -1 if minus else 1] for first, last, minus in self.parts
         ]
@@ -44,27 +53,19 @@ class Gene:
         return np.concatenate(runs)[self.phase :], minus[self.phase :]
 
 
-class Annotated(NamedTuple):
+class AnnotatedSequence(NamedTuple):
+    """The genes of one sequence, in the order of the file."""
+
     genes: tuple[Gene, ...]
     length: int | None = None
     """The length that the file declares for the sequence."""
-
-    @classmethod
-    def of(cls, genes: Iterable[Gene], length: int | None) -> "Annotated":
-        """Drop repeats of a gene, and tell apart different ones of one name as x, x#2, x#3."""
-        seen, named = Counter[str](), []
-        for gene in dict.fromkeys(genes):
-            seen[gene.name] += 1
-            suffix = f"#{seen[gene.name]}" if seen[gene.name] > 1 else ""
-            named.append(dataclasses.replace(gene, name=gene.name + suffix))
-        return cls(tuple(named), length)
 
 
 @dataclass(frozen=True)
 class Annotation:
     """The genes of one sequence or several, by the sequence's name."""
 
-    sequences: Mapping[str, Annotated]
+    sequences: Mapping[str, AnnotatedSequence]
     source: str = "the annotation"
 
     def genes_for(self, numbering: Numbering) -> tuple[Gene, ...]:
@@ -73,28 +74,33 @@ class Annotation:
         low, high = sorted(numbering.ends)
         if length and length != numbering.width and numbering.reference is None:
             raise InputError(
-                f"the alignment has {numbering.width:,} columns but {self.source} describes "
-                f"{length:,} bases. Use `reference` to name the row that it describes."
+                f"it describes {length:,} bases, but the alignment has {numbering.width:,} "
+                "columns. Use `reference` to name the row that it describes.",
+                file=self.source,
             )
         outside = [x for x in genes if any(p.first < low or p.last > high for p in x.parts)]
         is_excerpt = numbering.reference and name_of(numbering.reference) != numbering.reference
         if outside and not (is_excerpt and len(outside) < len(genes)):
             span = ", ".join(f"{part.first}-{part.last}" for part in outside[0].parts[:3])
             raise InputError(
-                f"gene '{outside[0].name}' of {self.source} covers {span}, outside "
-                f"{numbering.extent}. Is it the annotation of this reference?"
+                f"gene '{outside[0].name}' covers {span}, outside {numbering.extent}. "
+                "Is this the annotation of that sequence?",
+                file=self.source,
             )
         if outside:
             warn(
                 f"{quoted_list((x.name for x in outside), 5)} left out: "
-                f"not within {numbering.extent}."
+                f"not within {numbering.extent}.",
+                file=self.source,
             )
             return tuple(gene for gene in genes if gene not in outside)
         if length and length != high and low == 1:
-            warn(f"{self.source} describes {length:,} bases, but the reference has {high:,}.")
+            warn(
+                f"it describes {length:,} bases, but the reference has {high:,}.", file=self.source
+            )
         return genes
 
-    def _choose(self, reference: str | None) -> Annotated:
+    def _choose(self, reference: str | None) -> AnnotatedSequence:
         if len(self.sequences) == 1:
             return next(iter(self.sequences.values()))
         by_name = {unversioned(name): x for name, x in self.sequences.items()} | {**self.sequences}
@@ -104,6 +110,7 @@ class Annotation:
             if name in by_name:
                 return by_name[name]
         raise InputError(
-            f"{self.source} describes several sequences ({quoted_list(self.sequences)}), and the "
-            "reference must be a row named as one of them. Use `reference`, or rename the row."
+            f"it describes several sequences ({quoted_list(self.sequences)}), and the reference "
+            "must be a row named as one of them. Use `reference`, or rename the row.",
+            file=self.source,
         )
