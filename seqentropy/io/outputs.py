@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, Self
 
 from seqentropy.errors import OptionError
+from seqentropy.io.compressors import compressing
 from seqentropy.io.streams import COMPRESSIONS, StrPath
 
 _BUFFER_BYTES = 1 << 16
@@ -30,10 +31,7 @@ class Output:
         stream = self._closing.enter_context(io.BufferedWriter(self._sink, _BUFFER_BYTES))
         if not (compression := COMPRESSIONS.get(Path(self.path).suffix.lower())):
             return stream
-        from xopen import xopen
-
-        # With threads of its own, the compressed bytes would vary from run to run.
-        return self._closing.enter_context(xopen(stream, "wb", format=compression, threads=0))
+        return self._closing.enter_context(compressing(stream, compression))
 
 
 @contextlib.contextmanager

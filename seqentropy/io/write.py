@@ -3,12 +3,12 @@
 import importlib
 import itertools
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from seqentropy.errors import InputError, OptionError, quoted_list
 from seqentropy.io.outputs import Output, opened
-from seqentropy.io.streams import StrPath, suffix_of
+from seqentropy.io.streams import COMPRESSIONS, StrPath, suffix_of
 from seqentropy.results import TABLE_FORMATS
 
 FIGURE_FORMATS = ("png", "svg", "pdf")
@@ -20,6 +20,7 @@ class _Format(NamedTuple):
     suffixes: tuple[str, ...] = ()
 
 
+_FASTA_SUFFIXES = (".fa", ".fasta", ".fna", ".faa", ".ffn", ".fas", ".fsa", ".afa", ".mfa", ".pep")
 FORMATS = {
     "tsv": _Format("delimited", (".tsv", ".tab")),
     "csv": _Format("delimited", (".csv",)),
@@ -28,7 +29,7 @@ FORMATS = {
     "bedgraph": _Format("tracks", (".bedgraph", ".bg", ".bdg")),
     "bigwig": _Format("tracks", (".bw", ".bigwig")),
     "records": _Format("records"),
-    "fasta": _Format("records", (".fa", ".fasta", ".fna", ".faa", ".fas", ".afa", ".mfa", ".pep")),
+    "fasta": _Format("records", _FASTA_SUFFIXES),
     "fastq": _Format("records", (".fq", ".fastq")),
     "clustal": _Format("alignments", (".aln", ".clustal", ".clw")),
     "phylip": _Format("alignments", (".phy", ".phylip")),
@@ -45,13 +46,22 @@ FORMATS = {
     "tree": _Format("trees", (".json",)),
     **{name: _Format("figures", (f".{name}",)) for name in FIGURE_FORMATS},
 }
-_NEVER_WRITTEN = (
-    ".a2m .a3m .arff .bam .bb .bcf .bigbed .cram .doc .docx .embl .eps .feather .gb .gbk .genbank "
-    ".gff .gff3 .gif .gtf .h5 .hdf5 .htm .html .jpeg .jpg .maf .meg .msf .newick .npy .npz .nwk "
-    ".ods .parquet .pir .pkl .ps .rds .sam .tar .tif .tiff .vcf .wig .xls .xlsx .xml .yaml .yml "
-    ".zip .2bit .7z"
-)
-_SUFFIXES = {*_NEVER_WRITTEN.split(), *(x for format in FORMATS.values() for x in format.suffixes)}
+_NEVER_WRITTEN = """
+    .2bit .a2m .a3m .embl .gb .gbff .gbk .genbank .gfa .gp .hmm .maf .meg .msf .paf .pir .psl .xmfa
+    .bai .bam .bcf .cram .fai .sam .tbi .vcf .newick .nhx .nwk .phyloxml .tre .dot .gv .jvp
+    .bb .bedpe .bigbed .broadpeak .gff .gff2 .gff3 .gtf .narrowpeak .wig .wiggle
+    .bcif .cxs .mmtf .mol2 .pdbqt .pqr .pse .bdf .edf
+    .arff .arrow .avro .dta .feather .h5 .h5ad .hdf .hdf5 .mat .npy .npz .ods .orc .parquet .pickle
+    .pkl .pq .rda .rdata .rds .sav .sqlite .xls .xlsb .xlsm .xlsx
+    .doc .docx .htm .html .odt .ppt .pptx .rtf .tex .toml .xml .yaml .yml
+    .bmp .emf .eps .gif .jpeg .jpg .ps .svgz .tif .tiff .webp
+    .7z .bgzf .br .bzip2 .gzip .lz .lz4 .lzma .rar .tar .tgz .z .zip .zstd
+"""
+_SUFFIXES = {
+    *_NEVER_WRITTEN.split(),
+    *COMPRESSIONS,
+    *(x for format in FORMATS.values() for x in format.suffixes),
+}
 
 
 def write(
@@ -68,6 +78,7 @@ def write(
     path
         The file, or "-" for stdout. Its suffix picks the format, and a further .gz, .bz2, .xz or
         .zst compresses it. A suffix that names a format that the result cannot take is refused.
+        A .gz file is BGZF, which samtools and tabix can index.
     format
         One of the result's `formats`. It is needed only where the suffix names none, and the
         default is then the first of them: for a table, "tsv".
@@ -90,7 +101,10 @@ def write(
         blocks = iter(result if is_stream else [result])
         for first in blocks:
             if not (formats := _formats_of(first)):
-                raise InputError(f"Only a result can be written, not a {type(first).__name__}.")
+                culprit = first if isinstance(result, Iterator | list | tuple) else result
+                raise InputError(
+                    f"Only this package's results can be written, not a {type(culprit).__name__}."
+                )
             format = choose_format(output.path, format, formats)
             writers = importlib.import_module(f"seqentropy.io.writers.{FORMATS[format].module}")
             blocks = itertools.chain(_released([first]), blocks)
@@ -100,7 +114,7 @@ def write(
 
 
 def choose_format(path: StrPath, stated: str | None, formats: Sequence[str]) -> str:
-    """Return the stated format, else the suffix's, else the first. Never belie a suffix."""
+    """Return the stated format, else the suffix's, else the first. Refuse a wrong suffix."""
     if stated is not None and stated not in formats:
         raise OptionError(f"`format` must be one of {quoted_list(formats, 20)}, not {stated!r}.")
     suffix, wanted = suffix_of(path), formats if stated in (None, "records") else [stated]
