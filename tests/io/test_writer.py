@@ -9,7 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seqentropy._support.arrays import text_array
+from seqentropy.errors import InputError
 from seqentropy.io.writers.delimited import write_table
+from twins.delimited import csv_cell, tsv_cell
 
 
 def written(columns, table_format="tsv", **options):
@@ -58,3 +60,24 @@ def test_any_text_stays_one_cell_and_never_a_formula(names):
 )
 def test_csv_disarms_formulas_alone(text, cell):
     assert written({"x": text_array([text])}, "csv") == f"x\n{cell}\n"
+
+
+@given(st.lists(st.text(" =+-@\"',;\\\t\n\x00\x7fa1é", max_size=4) | st.none(), min_size=1))
+def test_text_is_spelled_as_the_slow_twin_spells_it(names):
+    for table_format, twin in [("tsv", tsv_cell), ("csv", csv_cell)]:
+        lines = "".join(f"{twin(name)}\n" for name in ["x", *names])
+        assert written({"x": text_array(names)}, table_format) == lines
+    lines = "".join(json.dumps({"x": name}) + "\n" for name in names)
+    assert written({"x": text_array(names)}, "jsonl") == lines
+
+
+def test_columns_may_be_lists():
+    assert written({"a": ["x", math.nan], "b": [None, "y"], "c": [1, 2]}) == (
+        "a\tb\tc\nx\tNA\t1\nNA\ty\t2\n"
+    )
+
+
+@pytest.mark.parametrize("blocks", [[{"a": [1, 2], "b": [1]}], [{"a": [1]}, {"b": [1]}]])
+def test_columns_that_do_not_line_up_are_refused(blocks):
+    with pytest.raises(InputError, match="same columns"):
+        write_table(blocks, io.BytesIO())

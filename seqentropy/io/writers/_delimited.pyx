@@ -3,10 +3,15 @@ import numpy as np
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.object cimport PyObject
 from libc.math cimport fabs, isinf, isnan, llrint
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdio cimport snprintf
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
+
+cdef extern from "Python.h":
+    bint PyUnicode_Check(PyObject* item)
+    bint PyUnicode_IS_ASCII(PyObject* text)
+    const char* PyUnicode_AsUTF8AndSize(PyObject* text, Py_ssize_t* size) except NULL
 
 cdef enum:
     LONGEST_NUMBER = 32
@@ -15,18 +20,22 @@ cdef struct Bytes:
     const char* start
     Py_ssize_t size
 
+cdef struct Text:
+    Bytes bytes
+    Bytes quote
+
 cdef struct Column:
     Bytes before
     const int64_t* integers
     const double* reals
-    const Bytes* texts
+    const Text* texts
 
 cdef double[16] POWERS_OF_TEN = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15]
 cdef bytes DIGIT_PAIRS = b"".join([b"%02d" % pair for pair in range(100)])
 cdef const char* digit_pairs = DIGIT_PAIRS
 
 
-def format_rows(list arrays, list befores, bytes ending, tuple specials, list spellers):
+def format_rows(list arrays, list befores, bytes ending, tuple specials, list spellers, plain):
     cdef Py_ssize_t i, j, rows = len(arrays[0]), count = len(arrays)
     if rows == 0:
         return b""
@@ -46,10 +55,10 @@ def format_rows(list arrays, list befores, bytes ending, tuple specials, list sp
         for j in range(count):
             columns[j] = Column(view(befores[j]), NULL, NULL, NULL)
             if arrays[j].dtype == object:
-                texts = np.empty((rows, 2), np.intp)
+                texts = np.empty((rows, sizeof(Text) // sizeof(Py_ssize_t)), np.intp)
                 alive.append(texts)
-                room += spell(arrays[j], spellers[j], <Bytes*>&texts[0, 0], alive)
-                columns[j].texts = <Bytes*>&texts[0, 0]
+                room += spell(arrays[j], spellers[j], plain, <Text*>&texts[0, 0], alive)
+                columns[j].texts = <Text*>&texts[0, 0]
             elif arrays[j].dtype.kind == "f":
                 reals = np.ascontiguousarray(arrays[j], np.float64)
                 alive.append(reals)
@@ -66,7 +75,9 @@ def format_rows(list arrays, list befores, bytes ending, tuple specials, list sp
                 for j in range(count):
                     out = put(out, columns[j].before)
                     if columns[j].texts:
-                        out = put(out, columns[j].texts[i])
+                        out = put(out, columns[j].texts[i].quote)
+                        out = put(out, columns[j].texts[i].bytes)
+                        out = put(out, columns[j].texts[i].quote)
                     elif columns[j].reals:
                         out = put_real(out, columns[j].reals[i], special)
                     else:
@@ -81,21 +92,39 @@ cdef inline Bytes view(bytes text):
     return Bytes(text, len(text))
 
 
-cdef Py_ssize_t spell(items, speller, Bytes* spelled, list alive) except -1:
+cdef Py_ssize_t spell(items, speller, plain, Text* spelled, list alive) except -1:
     """Spell each item, once for a run of the same one, and return the bytes needed in all."""
     cdef char* first = <char*><size_t>items.__array_interface__["data"][0]
     cdef Py_ssize_t i, total = 0, stride = items.strides[0]
+    cdef Bytes at_start = view(plain.at_start), anywhere = view(plain.anywhere)
+    cdef Bytes quote = view(plain.quote)
     cdef PyObject* item
     cdef PyObject* previous = NULL
-    cdef Bytes current
+    cdef Text current
     for i in range(len(items)):
         item = (<PyObject**>(first + i * stride))[0]
         if item != previous:
-            alive.append(speller(<object>item))
-            previous, current = item, view(alive[len(alive) - 1])
+            previous, current.quote = item, quote
+            if not view_if_plain(item, at_start.start, anywhere.start, &current.bytes):
+                alive.append(speller(<object>item))
+                current.bytes, current.quote.size = view(alive[len(alive) - 1]), 0
         spelled[i] = current
-        total += current.size
+        total += current.bytes.size + 2 * current.quote.size
     return total
+
+
+cdef inline bint view_if_plain(
+    PyObject* item, const char* at_start, const char* anywhere, Bytes* text
+) except -1:
+    cdef Py_ssize_t i
+    cdef char is_plain
+    if not (PyUnicode_Check(item) and PyUnicode_IS_ASCII(item)):
+        return False
+    text.start = PyUnicode_AsUTF8AndSize(item, &text.size)
+    is_plain = at_start[<uint8_t>text.start[0]]
+    for i in range(text.size):
+        is_plain &= anywhere[<uint8_t>text.start[i]]
+    return is_plain
 
 
 cdef inline char* put(char* out, Bytes text) noexcept nogil:

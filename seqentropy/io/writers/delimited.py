@@ -8,8 +8,13 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
+import numpy as np
+from numpy.typing import NDArray
+
+from seqentropy._support.arrays import is_missing
 from seqentropy._support.numerals import format_number
 from seqentropy._support.threads import peek, thread_map
+from seqentropy.errors import InputError
 from seqentropy.io.writers._delimited import format_rows
 from seqentropy.results import Columns
 
@@ -25,41 +30,52 @@ def encode_text(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
-def _tsv_text(text: str | None) -> bytes:
-    if text is None:
-        return b"NA"
-    return (text if text.isprintable() else text.translate(_BREAKS)).encode(
-        "utf-8", "surrogateescape"
-    )
+def _tsv_text(text: str) -> bytes:
+    return encode_text(text.translate(_BREAKS))
 
 
-def _csv_text(text: str | None) -> bytes:
-    if text is None:
-        return b"NA"
+def _csv_text(text: str) -> bytes:
     if _FORMULA.match(text) and not _HARMLESS.fullmatch(text):
         text = f"'{text}"
     return encode_text('"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text)
 
 
-def _json_text(text: str | None) -> bytes:
+def _json_text(text: str) -> bytes:
     return json.dumps(text).encode()
+
+
+class PlainText:
+    """Which texts need no escaping, so that the kernel can copy them between two `quote`."""
+
+    def __init__(self, without: str = "", not_first: str = "", quote: bytes = b"") -> None:
+        self.anywhere = bytes(chr(x).isprintable() and chr(x) not in without for x in range(128))
+        self.at_start = bytes(chr(x) not in not_first for x in range(128))
+        self.quote = quote
 
 
 @dataclass(frozen=True)
 class _Dialect:
-    spell: Callable[[str | None], bytes]
+    escape: Callable[[str], bytes]
+    plain: PlainText
     separator: bytes
     specials: tuple[bytes, bytes, bytes] = (b"NA", b"inf", b"-inf")
 
+    def spell(self, item: object) -> bytes:
+        return self.specials[0] if is_missing(item) else self.escape(str(item))
+
     def in_full(self, value: float) -> bytes:
-        return self.specials[0] if math.isnan(value) else format_number(value).encode()
+        if math.isfinite(value):
+            return format_number(value).encode()
+        return self.specials[0 if math.isnan(value) else 1 if value > 0 else 2]
 
 
 _DIALECTS = {
-    "tsv": _Dialect(_tsv_text, b"\t"),
-    "csv": _Dialect(_csv_text, b","),
+    "tsv": _Dialect(_tsv_text, PlainText(), b"\t"),
+    "csv": _Dialect(_csv_text, PlainText('",;', not_first=" =+-@"), b","),
     # JSON has no number for infinity, and null would say "undefined".
-    "jsonl": _Dialect(_json_text, b", ", (b"null", b'"inf"', b'"-inf"')),
+    "jsonl": _Dialect(
+        _json_text, PlainText('"\\', quote=b'"'), b", ", (b"null", b'"inf"', b'"-inf"')
+    ),
 }
 
 
@@ -98,11 +114,15 @@ def write_table(
     dialect = _DIALECTS[table_format]
 
     def pieces() -> Iterable[tuple[Columns, bool]]:
-        first = True
+        names = None
         for block in blocks:
-            rows = len(next(iter(block.values())))
-            for start in range(0, max(rows, first), _ROWS_AT_ONCE):
-                yield {name: x[start : start + _ROWS_AT_ONCE] for name, x in block.items()}, first
+            first, names = names is None, names or list(block)
+            columns = {name: _as_array(column) for name, column in block.items()}
+            lengths = set(map(len, columns.values()))
+            if list(columns) != names or len(lengths) != 1:
+                raise InputError("A table needs the same columns throughout, all of one length.")
+            for start in range(0, max(*lengths, first), _ROWS_AT_ONCE):
+                yield {name: x[start : start + _ROWS_AT_ONCE] for name, x in columns.items()}, first
                 first = False
 
     def formatted(piece: tuple[Columns, bool]) -> bytes:
@@ -117,7 +137,14 @@ def write_table(
         spellers: list[Callable[[Any], bytes]] = [
             dialect.in_full if name in in_full else dialect.spell for name in columns
         ]
-        return title + format_rows(arrays, befores, ending, dialect.specials, spellers)
+        rows = format_rows(arrays, befores, ending, dialect.specials, spellers, dialect.plain)
+        return title + rows
 
     for text in thread_map(formatted, pieces(), threads):
         stream.write(text)
+
+
+def _as_array(column: Any) -> NDArray[Any]:
+    """Return numbers as they are, and all else as objects."""
+    array = np.asarray(column)
+    return array if array.dtype.kind in "biufO" else np.asarray(column, dtype=object)
