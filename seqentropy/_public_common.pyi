@@ -8,4 +8,5 @@ from .measures.divergence import relative_entropy as relative_entropy
 from .measures.shannon import gini as gini
 from .measures.shannon import shannon as shannon
 from .measures.shannon import symbol_entropy as symbol_entropy
+from .results import Result as Result
 from .version import __version__ as __version__
