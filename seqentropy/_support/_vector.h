@@ -3,7 +3,10 @@
 #include <stdint.h>
 
 #if defined(__x86_64__) && defined(__GLIBC__) && defined(__has_attribute)
-#if __has_attribute(target_clones)
+#if __has_attribute(target_clones) && defined(__clang__)
+/* clang refuses `flatten` here, and inlines into each copy without it. */
+#define vectorized_void __attribute__((target_clones("avx2", "default"))) void
+#elif __has_attribute(target_clones)
 #define vectorized_void __attribute__((target_clones("avx2", "default"), flatten)) void
 #endif
 #endif

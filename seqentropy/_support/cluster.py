@@ -22,6 +22,7 @@ StrPath = str | os.PathLike[str]
 
 _CONNECT_SECONDS = 10
 _JOBS_AHEAD = 256
+_DASK_LOGGERS = ("distributed.", "tornado.", "concurrent.futures")
 
 
 def map_jobs(
@@ -110,27 +111,42 @@ def _connected(address: str) -> Iterator[Executor]:
         raise InputError(
             "`scheduler` needs Dask. Install it with: pip install 'seqentropy[cluster]'"
         ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(
             f"No Dask scheduler answers at {address} ({error}). Is it running?"
         ) from None
-    with client:
+    with _dask_silenced(), client:
         try:
             client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
         except TimeoutError:
             warn(f"the cluster at {address} has no workers yet. Waiting for one.")
         try:
             yield client.get_executor(pure=False)
-        except (
-            distributed.KilledWorker,
-            distributed.comm.core.CommClosedError,
-            CancelledError,
-            ImportError,
-        ) as error:
+        except Exception as error:
+            failures = (distributed.KilledWorker, distributed.comm.core.CommClosedError)
+            if isinstance(error, CancelledError) or client.status != "running":
+                problem = "closed, or cancelled the work, before it was done"
+            elif isinstance(error, (*failures, ImportError)):
+                problem = f"could not finish ({type(error).__name__})"
+            else:
+                raise
             raise InputError(
-                f"The cluster at {address} could not finish ({type(error).__name__}). "
+                f"The cluster at {address} {problem}. "
                 "Check that it is up, and that its workers have seqentropy and enough memory."
             ) from None
+
+
+@contextmanager
+def _dask_silenced() -> Iterator[None]:
+    """Dask logs a traceback for each broken connection, which we report in one sentence."""
+    names = [name for name in logging.root.manager.loggerDict if name.startswith(_DASK_LOGGERS)]
+    loggers = {logger: logger.disabled for logger in map(logging.getLogger, names)}
+    for logger in loggers:
+        logger.disabled = True
+    try:
+        yield
+    finally:
+        for logger, was_disabled in loggers.items():
+            logger.disabled = was_disabled

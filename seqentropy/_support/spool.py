@@ -1,5 +1,6 @@
 """A second pass over what can be read only once."""
 
+import contextlib
 import os
 import pickle
 import tempfile
@@ -9,6 +10,16 @@ from typing import Generic, Self, TypeVar
 Item = TypeVar("Item")
 
 _BYTES_IN_MEMORY = 1 << 24
+
+
+@contextlib.contextmanager
+def errors_in_temporary_folder() -> Iterator[None]:
+    """Name the temporary folder, or its being full would be blamed on the output's disk."""
+    try:
+        yield
+    except OSError as error:
+        advice = "Temporary files go there. Set TMPDIR to a folder with more room"
+        raise OSError(error.errno, f"{error.strerror}. {advice}", tempfile.gettempdir()) from None
 
 
 class Spool(Generic[Item]):
@@ -22,11 +33,14 @@ class Spool(Generic[Item]):
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._file.close()
+        with contextlib.suppress(OSError):  # what could not be flushed is no longer wanted
+            self._file.close()
 
     def add(self, item: Item) -> None:
-        self._file.seek(0, os.SEEK_END)
-        pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
+        with errors_in_temporary_folder():
+            self._file.seek(0, os.SEEK_END)
+            pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
+            self._file.flush()
         self._count += 1
 
     def recording(self, items: Iterable[Item]) -> Iterator[Item]:

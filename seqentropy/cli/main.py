@@ -44,6 +44,12 @@ COMMANDS["Alignments"] = {
     for name, text in COMMANDS["Alignments"].items()
     if importlib.util.find_spec(f"seqentropy.cli.{name}")
 }
+_STOP_SIGNALS = [
+    getattr(signal, f"SIG{name}")
+    for name in ("HUP", "QUIT", "TERM", "USR1", "USR2", "XCPU", "ALRM", "VTALRM", "PROF", "PWR")
+    if hasattr(signal, f"SIG{name}")
+]
+"""What terminals, timers and batch systems send. By default, each would leave a partial file."""
 _EXAMPLE = "\b\nExample:\n  seqentropy columns family.sto --plot conservation.png"
 
 
@@ -87,13 +93,15 @@ def invoke(arguments: Sequence[str] | None = None) -> int:
 def main() -> None:
     # NumPy would start a thread for every core, for linear algebra that we never do.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A shell in Jupyter inherits a backend that may not be installed here, and we only write files.
+    os.environ["MPLBACKEND"] = "agg"
     # Imports and batches of records make many objects and few cycles.
     gc.set_threshold(200_000)
     # A closed stdin or stdout gets a stand-in on which use fails, and stderr one that discards.
     for name, flags in [("stdin", os.O_WRONLY), ("stdout", os.O_RDONLY), ("stderr", os.O_WRONLY)]:
         if getattr(sys, name) is None:
             setattr(sys, name, os.fdopen(os.open(os.devnull, flags), "w"))
-    for stop in (signal.SIGTERM, signal.SIGHUP):
+    for stop in _STOP_SIGNALS:
         if signal.getsignal(stop) == signal.SIG_DFL:
             signal.signal(stop, lambda number, frame: sys.exit(128 + number))
     try:

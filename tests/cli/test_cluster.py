@@ -1,7 +1,9 @@
 """A real Dask cluster of two worker processes, on the loopback interface."""
 
 import socket
+import subprocess
 import sys
+import time
 from pathlib import Path
 
 import distributed
@@ -85,6 +87,26 @@ def test_a_killed_worker_loses_nothing(jobs, cluster, run, tmp_path):
         remote = run(*jobs["seq"], "--scheduler", cluster.scheduler_address)
     assert (tmp_path / "killed").exists()
     assert remote.out == run(*jobs["seq"]).out
+
+
+def test_a_cluster_that_closes_in_the_middle_gets_one_message(save):
+    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with distributed.LocalCluster(n_workers=0, **settings) as closing:
+        job = ["seq", *[save("a.fa", "ACGT")] * 400, "-o", "out.tsv"]
+        process = subprocess.Popen(
+            [sys.executable, "-m", "seqentropy", *job, "--scheduler", closing.scheduler_address],
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        while process.poll() is None and not closing.scheduler.tasks:
+            time.sleep(0.05)
+    *warnings, error = process.communicate()[1].splitlines()
+    assert "closed, or cancelled the work" in error
+    assert (len(warnings), process.returncode, Path("out.tsv").exists()) == (1, 1, False)
+
+
+def test_any_items_come_back_in_order(cluster):
+    assert list(module.map_jobs(abs, range(-9, 0), cluster.scheduler_address)) == [*range(9, 0, -1)]
 
 
 def test_an_unreachable_scheduler_gets_one_message(jobs, run, monkeypatch):

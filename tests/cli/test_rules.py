@@ -148,6 +148,24 @@ def test_a_full_disk_leaves_neither_mate(save):
     assert done.stderr in ("Error: 1.fq: File too large.\n", "Error: 2.fq: File too large.\n")
 
 
+def test_a_full_temporary_folder_is_named(save, tmp_path):
+    done = subprocess.run(
+        [*PROGRAM, "columns", "--weights", "henikoff"],
+        input=fasta(*["ACGT" * 1000, "AGGT" * 1000] * 3000),
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
+        capture_output=True,
+        text=True,
+    )
+    assert done.stderr.startswith(f"Error: {tmp_path}: File too large.")
+    assert (done.returncode, "Set TMPDIR" in done.stderr) == (1, True)
+
+
+def test_a_figure_is_drawn_whatever_backend_the_shell_names(save):
+    printed = shell(f"MPLBACKEND=inline seqentropy seq {save('a.fa', 'ACGT')} --plot a.png", Path())
+    assert Path("a.png").read_bytes().startswith(b"\x89PNG"), printed
+
+
 @pytest.mark.parametrize(("options", "status"), [([], 141), (["--plot", "a.png"], 0)])
 def test_a_closed_pipe_is_silent_and_costs_no_figure(options, status, save):
     with subprocess.Popen(
@@ -163,7 +181,7 @@ def test_a_closed_pipe_is_silent_and_costs_no_figure(options, status, save):
         )
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGXCPU, signal.SIGUSR1])
 def test_an_interrupted_run_leaves_no_file(stop, save):
     np.save("a.npy", np.random.default_rng(0).normal(size=500_000))
     command = [*PROGRAM, "mse", "a.npy", "--measure", "fuzzy", "-o", "out.tsv"]
