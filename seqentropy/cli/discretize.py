@@ -1,44 +1,33 @@
-from typing import Any
-
+import seqentropy as se
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import common, tables
-from seqentropy.cli.run import Run
 from seqentropy.errors import plural
-from seqentropy.gain.bins import discretize_table
-from seqentropy.io.tables import read_table
+from seqentropy.io.outputs import Output
 
 
 @subcommand("patients.csv --target outcome -o binned.csv")
 @common.file
 @tables.target
 @tables.attributes
-@common.flag("--cuts", "List the cuts instead.")
+@common.flag("--cuts", "List the cuts instead of writing the table.")
 @common.table_output
-@tables.dialect
+@tables.options
 def command(
-    run: Run,
     file: str,
+    target: str | None,
+    attributes: tables.AttributeOptions,
     cuts: bool,
-    dialect: dict[str, Any],
-    output: str,
+    output: Output,
     format: str | None,
-    **settings: Any,
+    table_options: tables.TableOptions,
 ) -> Summary:
     """Replace a table's numbers by bins, cut by Fayyad and Irani's rule.
 
-    A cut is kept only if it tells enough about the target to pay for itself. The target, text
-    columns and ignored columns pass unchanged.
+    A cut is kept only if it tells enough about the target. The target, text columns and ignored
+    columns are written unchanged.
     """
-    table = read_table(file, **dialect)
-    found = discretize_table(table, **settings)
-    run.table(
-        [found.to_dict() if cuts else found.apply(table)],
-        output,
-        format,
-        in_full=["cut"] if cuts else [],
-    )
-    return (
-        plural(table.rows, "row"),
-        plural(len(found.numeric), "numeric column"),
-        plural(len(found), "cut"),
-    )
+    table = se.read_table(file, **table_options)
+    found = se.discretize_table(table, target=target, **attributes)
+    se.write(found if cuts else found.apply(table), output, format=format)
+    numeric = plural(len(found.numeric), "numeric column")
+    return plural(table.rows, "row"), numeric, plural(len(found), "cut")

@@ -1,12 +1,9 @@
-from typing import Any
-
+import seqentropy as se
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import common, tables
-from seqentropy.cli.run import Run
 from seqentropy.errors import plural
-from seqentropy.gain.summaries import table_entropy
-from seqentropy.io.tables import read_table
-from seqentropy.measures.units import unit_name
+from seqentropy.io.outputs import Output
+from seqentropy.measures.units import Base, unit_name
 
 
 @subcommand("patients.csv --ignore id")
@@ -14,23 +11,19 @@ from seqentropy.measures.units import unit_name
 @tables.attributes
 @common.base
 @common.table_output
-@tables.dialect
+@tables.options
 def command(
-    run: Run,
     file: str,
-    dialect: dict[str, Any],
-    output: str,
+    attributes: tables.AttributeOptions,
+    base: Base,
+    output: Output,
     format: str | None,
-    **settings: Any,
+    table_options: tables.TableOptions,
 ) -> Summary:
     """Measure the entropy and Gini impurity of each column of a table.
 
     A column of numbers also gets its differential entropy, which depends on their unit.
     """
-    table = read_table(file, **dialect)
-    run.table([table_entropy(table, **settings).to_dict()], output, format)
-    return (
-        plural(table.rows, "row"),
-        plural(len(table), "column"),
-        f"entropy in {unit_name(settings['base'])}",
-    )
+    table = se.read_table(file, **table_options)
+    se.write(se.table_entropy(table, base=base, **attributes), output, format=format)
+    return plural(table.rows, "row"), plural(len(table), "column"), f"entropy in {unit_name(base)}"

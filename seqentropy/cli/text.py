@@ -1,77 +1,73 @@
-import dataclasses
 import os
-from typing import Any
 
 import click
 
-from seqentropy._support.arrays import text_array
+import seqentropy as se
 from seqentropy.cli.command import InputFile, Summary, subcommand
 from seqentropy.cli.options import common
-from seqentropy.cli.run import Run
 from seqentropy.errors import InputError, OptionError, plural
-from seqentropy.gain.summaries import TextEntropy, text_entropy
-from seqentropy.io.streams import as_text, open_raw, source_name
-from seqentropy.io.writers.delimited import write_table
+from seqentropy.io.outputs import Output
 from seqentropy.measures.units import Base, unit_name
 
-_PIECE = 1 << 20
+
+class _BareNumber(float):
+    """A number on a line of its own, for a shell's variable."""
+
+    formats = ("text",)
+
+    def __str__(self) -> str:
+        return f"{self:.6g}"
 
 
-def _or_stdin(
-    context: click.Context, _: click.Parameter, files: tuple[str, ...]
-) -> tuple[str, ...]:
+def _or_stdin(context: click.Context, _: object, files: tuple[str, ...]) -> tuple[str, ...]:
     return files or (("-",) if context.params.get("string") is None else ())
 
 
 @subcommand("--string 1223334444 --shannon", "report.txt archive.zip")
 @click.argument("files", type=InputFile(), nargs=-1, callback=_or_stdin)
-@click.option("--string", metavar="TEXT", is_eager=True, help="Measure this, not a file.")
-@common.flag("--characters", "Count characters, not bytes.")
-@common.flag("--shannon", "Print the entropy alone.")
-@common.flag("--metric", "Print the entropy over the length alone.")
+@click.option(
+    "--string", metavar="TEXT", is_eager=True, help="Measure this text instead of a file."
+)
+@common.flag("--characters", "Count characters instead of bytes.")
+@common.flag("--shannon", "Print only the entropy.")
+@common.flag("--metric", "Print only the entropy divided by the length.")
 @common.base
 @common.table_output
 def command(
-    run: Run, files: tuple[str, ...], string: str | None, characters: bool, base: Base, **given: Any
+    files: tuple[str, ...],
+    string: str | None,
+    characters: bool,
+    shannon: bool,
+    metric: bool,
+    base: Base,
+    output: Output,
+    format: str | None,
 ) -> Summary:
     """Measure the entropy of any text or file.
 
     Bytes are counted as they are stored, line ends included, and nothing is decompressed.
     """
-    if given["shannon"] and given["metric"]:
-        raise OptionError("Choose --shannon or --metric. Without either, the table has both.")
+    if shannon + metric + (format is not None) > 1:
+        raise OptionError(
+            "Choose one of --shannon, --metric and --format. The table has both numbers."
+        )
     if string is not None and files:
         raise OptionError("Give --string or files, not both.")
-    rows = [_of_file(file, characters, base) for file in files]
     if string is not None:
-        rows = [
-            text_entropy(
-                string if characters else os.fsencode(string), characters=characters, base=base
-            )
-        ]
-    table = TextEntropy.joined(rows)
-    if not table.length.all():
-        raise InputError(
-            f"{table.file[table.length.argmin()] or '--string'}: there is no text: it is empty."
-        )
-    if given["shannon"] or given["metric"]:
-        alone = table.entropy if given["shannon"] else table.metric
-        write_table(
-            [{"value": alone}], run.outputs[given["output"]].stream, header=False, threads=1
-        )
+        text = string if characters else os.fsencode(string)
+        table = se.text_entropy(text, characters=characters, base=base)
     else:
-        run.table([table.to_dict()], given["output"], given["format"])
-    return plural(
-        int(table.length.sum()), "character" if characters else "byte"
-    ), f"entropy in {unit_name(base)}"
+        table = se.TextEntropy.joined(_of_file(file, characters, base) for file in files)
+    if not table.length.all():
+        raise InputError("the text is empty.", file=table.file[table.length.argmin()] or "--string")
+    if shannon or metric:
+        se.write(map(_BareNumber, table.entropy if shannon else table.metric), output)
+    else:
+        se.write(table, output, format=format)
+    size = plural(int(table.length.sum()), "character" if characters else "byte")
+    return size, f"entropy in {unit_name(base)}"
 
 
-def _of_file(file: str, characters: bool, base: Base) -> TextEntropy:
-    with open_raw(file) as content:
-        stream: Any = (
-            as_text(content, source_name(file), newline="").stream if characters else content
-        )
-        row = text_entropy(
-            iter(lambda: stream.read(_PIECE) or None, None), characters=characters, base=base
-        )
-    return dataclasses.replace(row, file=text_array([source_name(file)]))
+def _of_file(file: str, characters: bool, base: Base) -> "se.TextEntropy":
+    pieces, name = se.stream_text(file, characters=characters), "stdin" if file == "-" else file
+    return se.text_entropy(pieces, characters=characters, base=base, file=name)

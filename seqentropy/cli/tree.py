@@ -6,9 +6,8 @@ from seqentropy.cli.labels import labelled_data
 from seqentropy.cli.options import alignments, common, figures, tables
 from seqentropy.cli.run import Run
 from seqentropy.errors import OptionError, plural, quoted_list
-from seqentropy.gain.growing import ALGORITHMS, CRITERIA, TreeOptions
-from seqentropy.gain.labelled import labelled_rows
-from seqentropy.gain.trees import DecisionTree, validated
+from seqentropy.gain.growing import ALGORITHMS, CRITERIA
+from seqentropy.gain.trees import DecisionTree
 from seqentropy.io.trees import tree_json
 
 
@@ -58,23 +57,20 @@ def command(
     """
     if format and folds is None:
         raise OptionError("--format is for the table of --folds. For JSON, use --save.")
-    settings = {
-        name: source.pop(name) for name in ("algorithm", "criterion", "confidence", "min_cases")
-    }
-    learning = TreeOptions(prune=not source.pop("no_prune"), **settings)
-    if learning.algorithm == "id3":
+    source["prune"] = not source.pop("no_prune")
+    if source["algorithm"] == "id3":
         common.warn_if_typed("confidence", "min_cases", idle="on id3, which grows a whole tree")
-    elif not learning.prune:
+    elif not source["prune"]:
         common.warn_if_typed("confidence", idle="with --no-prune")
-    dataset = labelled_rows(labelled_data(file, input_format, dialect, source), None, **source)
-    tree = DecisionTree.learned(dataset, learning)
-    if folds is None:
+    data = labelled_data(file, input_format, dialect, source)
+    tree = DecisionTree.fit(data, folds=folds, **source)
+    if tree.validation is None:
         run.text(f"{tree}\n", output)
     else:
-        run.table([validated(dataset, learning, folds).to_dict()], output, format)
+        run.table([tree.validation.to_dict()], output, format)
     if save:
         run.text(tree_json(tree), save)
     if plot:
         run.figure(se.plot.tree(tree), plot)
     size = "one leaf" if tree.leaves == 1 else f"{tree.leaves:,} leaves"
-    return plural(len(dataset), "row"), f"classes {quoted_list(tree.classes, 5)}", size
+    return plural(tree.rows, "row"), f"classes {quoted_list(tree.classes, 5)}", size

@@ -62,11 +62,11 @@ class Dataset:
         """Keep some rows, and all the values and classes."""
         return dataclasses.replace(self, codes=self.codes[:, rows], labels=self.labels[rows])
 
-    def counts(self, attribute: int) -> Ints:
-        """Count the known rows by value and class."""
-        shape = len(self.attributes[attribute].values) + 1, len(self.classes)
-        cells = (self.codes[attribute].astype(np.int64) + 1) * shape[1] + self.labels
-        return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)[1:]
+    def sorted_by(self, attribute: int) -> tuple[NDArray[np.signedinteger], Ints]:
+        """Return the codes and labels of the rows where an attribute is known, in its order."""
+        codes = self.codes[attribute]
+        rows = np.argsort(codes, kind="stable")[np.count_nonzero(codes < 0) :]
+        return codes[rows], self.labels[rows]
 
 
 def from_table(
@@ -136,8 +136,8 @@ def names_in(table: Table, names: Names) -> set[str]:
     return found
 
 
-def typed_values(column: Column, as_text: bool) -> Texts | Floats:
-    """Return numbers if the column holds only those. One slip must not make them categories."""
+def typed_values(column: Column, as_text: bool) -> NDArray[Any]:
+    """Return numbers if the column has only those, else text. A slip among numbers is refused."""
     if as_text:
         return column.texts()
     if (measured := column.numbers()) is not None:

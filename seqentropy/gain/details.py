@@ -1,8 +1,10 @@
 """Saying in words which values each class has."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from seqentropy._support.arrays import Ints, Texts, text_array
 
@@ -22,6 +24,17 @@ def details(counts: Ints, values: Texts, classes: Texts) -> Texts:
     ending = "; ..." if len(classes) > _MOST_CLASSES else ""
     spelled = (text for block in blocks for text in _spell(block, values, classes))
     return text_array(text + ending if text else None for text in spelled)
+
+
+def detail_of_rows(
+    branches: NDArray[Any], labels: Ints, values: Texts, classes: Texts
+) -> str | None:
+    """Do the same for one attribute, from each row's value, which is -1 if unknown, and class."""
+    shown, width = (branches >= 0) & (labels < _MOST_CLASSES), min(len(classes), _MOST_CLASSES)
+    cells = branches[shown].astype(np.int64) * width + labels[shown]
+    counts = np.bincount(cells, minlength=len(values) * width).reshape(1, len(values), width)
+    text: str | None = details(counts, values, classes)[0]
+    return text
 
 
 def _spell(counts: Ints, values: Texts, classes: Texts) -> Iterator[str]:

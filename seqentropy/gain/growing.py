@@ -15,8 +15,8 @@ from seqentropy.errors import (
     require_whole,
 )
 from seqentropy.gain.dataset import Dataset
-from seqentropy.gain.nodes import EQUAL, MAX_DEPTH, Flow, Node, branches_of
-from seqentropy.gain.splits import Scores, first_best, midpoint, score_splits, two_way_splits
+from seqentropy.gain.nodes import EQUAL, MAX_DEPTH, Node, WeightedRows, branches_of
+from seqentropy.gain.splits import Scores, first_best, impurity_after_cuts, midpoint, score_splits
 
 ALGORITHMS = {"c4.5": "ratio", "id3": "gain"}
 """Each with its own criterion."""
@@ -28,11 +28,11 @@ _MANY_VALUES = 0.3
 
 @dataclass(frozen=True)
 class TreeOptions:
-    algorithm: str = "c4.5"
-    criterion: str | None = None
-    prune: bool = True
-    confidence: float = 0.25
-    min_cases: int = 2
+    algorithm: str
+    criterion: str | None
+    prune: bool
+    confidence: float
+    min_cases: int
 
     def __post_init__(self) -> None:
         require_choice("algorithm", self.algorithm, ALGORITHMS)
@@ -42,21 +42,23 @@ class TreeOptions:
 
 
 class Training:
-    """A dataset's rows as they flow through a tree that is being built."""
+    """A dataset's rows as they pass through a tree that is being built."""
 
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
-        self.everything = Flow(np.arange(len(dataset)), np.ones(len(dataset)))
+        self.all_rows = WeightedRows(np.arange(len(dataset)), np.ones(len(dataset)))
 
-    def counts(self, flow: Flow) -> Floats:
-        labels, classes = self.dataset.labels[flow.rows], len(self.dataset.classes)
-        return np.bincount(labels, flow.weights, classes).astype(np.float64)
+    def counts(self, reaching: WeightedRows) -> Floats:
+        labels, classes = self.dataset.labels[reaching.rows], len(self.dataset.classes)
+        return np.bincount(labels, reaching.weights, classes).astype(np.float64)
 
-    def split(self, node: Node, flow: Flow) -> dict[int, Flow]:
+    def split(self, node: Node, reaching: WeightedRows) -> dict[int, WeightedRows]:
         assert node.attribute is not None
-        branches = branches_of(values_of(self.dataset, node.attribute, flow.rows), node.threshold)
+        branches = branches_of(
+            values_of(self.dataset, node.attribute, reaching.rows), node.threshold
+        )
         evenly = dict.fromkeys(node.children, 1 / max(len(node.children), 1))
-        return flow.split(branches, evenly if branches.max() < 0 else None)
+        return reaching.split(branches, evenly if branches.max() < 0 else None)
 
 
 def values_of(dataset: Dataset, attribute: int, rows: Ints) -> Floats | Ints:
@@ -66,41 +68,41 @@ def values_of(dataset: Dataset, attribute: int, rows: Ints) -> Floats | Ints:
 
 
 class Grower:
-    def __init__(self, training: Training, learning: TreeOptions) -> None:
+    def __init__(self, training: Training, options: TreeOptions) -> None:
         dataset = training.dataset
         self._training, self._dataset = training, dataset
-        self._is_id3 = learning.algorithm == "id3"
-        self._criterion = learning.criterion or ALGORITHMS[learning.algorithm]
-        self._least = 1 if self._is_id3 else learning.min_cases
+        self._is_id3 = options.algorithm == "id3"
+        self._criterion = options.criterion or ALGORITHMS[options.algorithm]
+        self._min_cases = 1 if self._is_id3 else int(options.min_cases)
         if self._is_id3:
             _require_plain(dataset)
         self._numeric = [i for i, x in enumerate(dataset.attributes) if x.is_numeric]
-        self._nominal = _nominal_by_size(dataset, self._least)
+        self._nominal = _nominal_by_size(dataset, self._min_cases)
         self._averaged = _counts_in_the_average(dataset)
 
-    def grow(self, flow: Flow, depth: int = 0) -> Node:
-        node = Node(self._training.counts(flow))
-        if node.errors > EQUAL and node.weight > 2 * self._least - EQUAL:
-            node.attribute, node.threshold = self._choose(flow, node.weight)
+    def grow(self, reaching: WeightedRows, depth: int = 0) -> Node:
+        node = Node(self._training.counts(reaching))
+        if node.errors > EQUAL and node.weight > 2 * self._min_cases - EQUAL:
+            node.attribute, node.threshold = self._choose(reaching, node.weight)
         if node.attribute is not None:
             if depth == MAX_DEPTH:
                 raise InputError(
                     f"the tree grows deeper than {MAX_DEPTH} levels. Raise `min_cases`."
                 )
-            for branch, own in self._training.split(node, flow).items():
+            for branch, own in self._training.split(node, reaching).items():
                 node.children[branch] = self.grow(own, depth + 1)
         return node
 
-    def _choose(self, flow: Flow, weight: float) -> tuple[int | None, float | None]:
+    def _choose(self, reaching: WeightedRows, weight: float) -> tuple[int | None, float | None]:
         """Of the tests with at least the average gain, take the one that the criterion prefers."""
         gains, merits = np.full((2, len(self._dataset.attributes)), np.nan)
         midpoints: dict[int, float] = {}
         for values, attributes in self._nominal.items():
-            step = _CELLS_AT_ONCE // (len(flow.rows) + values * len(self._dataset.classes)) + 1
+            step = _CELLS_AT_ONCE // (len(reaching.rows) + values * len(self._dataset.classes)) + 1
             for some in (attributes[i : i + step] for i in range(0, len(attributes), step)):
-                gains[some], merits[some] = self._nominal_tests(some, values, flow, weight)
+                gains[some], merits[some] = self._nominal_tests(some, values, reaching, weight)
         for attribute in self._numeric:
-            if test := self._numeric_test(attribute, flow, weight):
+            if test := self._numeric_test(attribute, reaching, weight):
                 gains[attribute], merits[attribute], midpoints[attribute] = test
         averaged = gains[~np.isnan(gains) & (self._averaged | self._is_id3)]
         if not len(averaged):
@@ -117,53 +119,50 @@ class Grower:
         return by_criterion[self._criterion]
 
     def _nominal_tests(
-        self, attributes: list[int], values: int, flow: Flow, weight: float
+        self, attributes: list[int], values: int, reaching: WeightedRows, weight: float
     ) -> tuple[Floats, Floats]:
         classes = len(self._dataset.classes)
         firsts = np.arange(len(attributes))[:, None] * (values + 1) + 1
-        cells = (firsts + self._dataset.codes[np.ix_(np.array(attributes), flow.rows)]) * classes
-        cells += self._dataset.labels[flow.rows]
-        weights = np.tile(flow.weights, len(attributes))
+        cells = (
+            firsts + self._dataset.codes[np.ix_(np.array(attributes), reaching.rows)]
+        ) * classes
+        cells += self._dataset.labels[reaching.rows]
+        weights = np.tile(reaching.weights, len(attributes))
         counts = np.bincount(cells.ravel(), weights, len(attributes) * (values + 1) * classes)
         counts = counts.reshape(len(attributes), values + 1, classes)[:, 1:]
-        admissible = np.count_nonzero(counts.sum(axis=2) > self._least - EQUAL, axis=1) > 1
+        admissible = np.count_nonzero(counts.sum(axis=2) > self._min_cases - EQUAL, axis=1) > 1
         scores = score_splits(counts, weight)
         return np.where(admissible, scores.gain, np.nan), self._merit(scores)
 
     def _numeric_test(
-        self, attribute: int, flow: Flow, weight: float
+        self, attribute: int, reaching: WeightedRows, weight: float
     ) -> tuple[float, float, float] | None:
         """Return the gain, merit and midpoint of an attribute's best cut, if it has one."""
-        codes, classes = self._dataset.codes[attribute, flow.rows], len(self._dataset.classes)
-        known = Flow(flow.rows[codes >= 0], flow.weights[codes >= 0])
-        least = 0.1 * known.weights.sum() / classes
-        least = self._least if least < self._least + EQUAL else min(least, 25)
-        if len(known.rows) < 2 * least - EQUAL:
+        codes, classes = self._dataset.codes[attribute, reaching.rows], len(self._dataset.classes)
+        order = np.argsort(codes, kind="stable")[np.count_nonzero(codes < 0) :]
+        labels, weights = self._dataset.labels[reaching.rows[order]], reaching.weights[order]
+        least = 0.1 * weights.sum() / classes
+        least = self._min_cases if least < self._min_cases + EQUAL else min(least, 25)
+        if len(order) < 2 * least - EQUAL:
             return None
-        present, ranks = np.unique(codes[codes >= 0], return_inverse=True)
-        cells = ranks * classes + self._dataset.labels[known.rows]
-        splits = two_way_splits(
-            np.bincount(cells, known.weights, len(present) * classes).reshape(-1, classes)
-        )
-        values = self._dataset.attributes[attribute].values[present]
+        values, below = self._dataset.attributes[attribute].values[codes[order]], weights.cumsum()
         low, high = values[:-1], values[1:]
         # Weka's 1e-5 is absolute, and so cannot split p-values or molar concentrations.
         apart = low + 1e-5 * np.minimum(1, np.maximum(np.abs(low), np.abs(high))) < high
-        candidates = np.flatnonzero(
-            apart & (splits.sum(axis=2).min(axis=1, initial=np.inf) > least - EQUAL)
-        )
-        if not len(candidates):
+        cuts = np.flatnonzero(apart & (np.minimum(below, below[-1] - below)[:-1] > least - EQUAL))
+        if not len(cuts):
             return None
-        scores = score_splits(splits[candidates], weight)
-        best = first_best(scores.gini_gain if self._criterion == "gini" else scores.gain, EQUAL)
-        gain = scores.gain[best] - math.log2(len(candidates)) / weight
+        is_gini = self._criterion == "gini"
+        impurity = impurity_after_cuts(labels, weights, gini=is_gini)[cuts] / weight
+        cut = cuts[first_best(-impurity, EQUAL)]
+        sides = labels + classes * (np.arange(len(labels)) > cut)
+        scores = score_splits(np.bincount(sides, weights, 2 * classes).reshape(2, classes), weight)
+        gain = float(scores.gain) - math.log2(len(cuts)) / weight
         if gain <= EQUAL:
             return None
         # The charge for choosing among cuts lowers the gain and its ratio alike.
-        merit = self._merit(scores)[best] * (
-            1 if self._criterion == "gini" else gain / scores.gain[best]
-        )
-        return gain, merit, midpoint(low[candidates[best]], high[candidates[best]])
+        merit = self._merit(scores) * (1 if is_gini else gain / scores.gain)
+        return gain, float(merit), midpoint(low[cut], high[cut])
 
     def _threshold(self, attribute: int, cut: float) -> float:
         """Move a cut down to a value that occurs in training."""
@@ -179,7 +178,8 @@ def _nominal_by_size(dataset: Dataset, least: int) -> dict[int, list[int]]:
     """
     groups = defaultdict(list)
     for index, attribute in enumerate(dataset.attributes):
-        if not attribute.is_numeric and np.sum(dataset.counts(index).sum(axis=1) >= least) > 1:
+        codes = dataset.codes[index]
+        if not attribute.is_numeric and np.sum(np.bincount(codes[codes >= 0]) >= least) > 1:
             groups[len(attribute.values)].append(index)
     return groups
 
@@ -193,15 +193,15 @@ def _counts_in_the_average(dataset: Dataset) -> Bools:
 
 def _require_plain(dataset: Dataset) -> None:
     numeric = [attribute.name for attribute in dataset.attributes if attribute.is_numeric]
-    holed = [
+    incomplete = [
         x.name
         for x, codes in zip(dataset.attributes, dataset.codes, strict=True)
         if codes.min() < 0
     ]
-    if numeric or holed:
+    if numeric or incomplete:
         found = (
             f"numbers in {quoted_list(numeric, 3)}"
             if numeric
-            else f"missing values in {quoted_list(holed, 3)}"
+            else f"missing values in {quoted_list(incomplete, 3)}"
         )
         raise InputError(f"ID3 cannot take the {found}. Use `algorithm='c4.5'`, which can.")

@@ -9,13 +9,13 @@ import numpy as np
 from seqentropy._support.arrays import Floats, Ints, Texts, text_array
 from seqentropy.alignment.reference import Numbering
 from seqentropy.errors import require_whole
-from seqentropy.gain.attribute import Split
 from seqentropy.gain.dataset import Dataset
-from seqentropy.gain.details import details
+from seqentropy.gain.details import detail_of_rows, details
+from seqentropy.gain.information_gain import split_by
 from seqentropy.gain.labelled import Source, labelled, rows_of
-from seqentropy.gain.shuffles import MAX_PERMUTATIONS, p_values, q_values
+from seqentropy.gain.permutations import MAX_PERMUTATIONS, p_values, q_values
 from seqentropy.gain.sites import SiteCounts
-from seqentropy.gain.splits import Scores, score_splits
+from seqentropy.gain.splits import Scores, score_rows, score_splits
 from seqentropy.measures.units import Base, units_per_bit
 from seqentropy.results import Result
 
@@ -28,6 +28,7 @@ class Gains(Result):
         *("attribute", "known", "gain", "gain_ratio", "gini_gain", "conditional_entropy"),
         *("threshold", "detail", "p_value", "q_value"),
     )
+    exact_columns = ("threshold",)
 
     attribute: Texts
     known: Ints
@@ -65,14 +66,22 @@ def attribute_gains(
     Parameters
     ----------
     data
-        A DataFrame or a mapping from name to values, or an alignment.
+        A table (a DataFrame, a mapping from name to values or a matrix of numbers) or an alignment.
     labels
-        One for each row. Or else give `target`, the name of a table's column, or for an
-        alignment `groups`, a mapping from id to group.
+        The class of each row. Or else give `target` or `groups`.
     permutations
-        Shuffle the labels so many times, with a fixed seed, for p- and q-values.
-    nominal, ignore
-        The columns of numbers to take as categories, and the columns to leave out.
+        Number of times to shuffle the labels, with a fixed seed, for p- and q-values.
+    base
+        Base of the logarithm: 2 gives bits.
+    **source
+        For a table: `target`, the column of labels; `nominal`, columns to take as categories
+        exactly as typed; and `ignore`, columns to leave out. For an alignment: `groups`, a mapping
+        from id to group, and the options of `column_entropy` that choose rows and columns.
+
+    Returns
+    -------
+    Gains
+        A row for each attribute, the highest gain first. One with no known value has NaN.
 
     Examples
     --------
@@ -80,27 +89,30 @@ def attribute_gains(
     >>> gains.attribute[0], gains.detail[0]
     ('2', 'x: A=2; y: G=2')
     """
-    require_whole("permutations", permutations, 0, MAX_PERMUTATIONS)
+    permutations = require_whole("permutations", permutations, 0, MAX_PERMUTATIONS)
     unit = units_per_bit(base)
     found = labelled(data, labels, with_rows=permutations > 0, **source)
     gains = (
         _of_table(found, base, unit) if isinstance(found, Dataset) else _of_sites(found, base, unit)
     )
     if permutations:
-        gains = _tested(gains, rows_of(found), permutations, source.get("threads"))
+        gains = _with_p_values(gains, rows_of(found), permutations, source.get("threads"))
     # Rounding keeps gains that differ only by the order of a sum in the order of the table.
     return gains.take(np.argsort(-gains.gain.round(10), kind="stable"))
 
 
 def _of_table(dataset: Dataset, base: Base, unit: float) -> Gains:
-    splits = [Split.by(dataset, index) for index in range(len(dataset.attributes))]
-    each = [score_splits(split.counts, len(dataset)) for split in splits]
-    scores = Scores(*map(np.array, zip(*each, strict=True)))
+    scores, thresholds, detail = [], [], []
+    for index in range(len(dataset.attributes)):
+        branches, names, threshold = split_by(dataset, index)
+        scores.append(score_rows(branches, dataset.labels))
+        thresholds.append(threshold)
+        detail.append(detail_of_rows(branches, dataset.labels, names, dataset.classes))
     return Gains(
         attribute=text_array(attribute.name for attribute in dataset.attributes),
-        **scores.times(unit)._asdict(),
-        threshold=np.array([split.threshold for split in splits]),
-        detail=text_array(details(x.counts[None], x.branches, dataset.classes)[0] for x in splits),
+        **Scores(*map(np.array, zip(*scores, strict=True))).times(unit)._asdict(),
+        threshold=np.array(thresholds),
+        detail=text_array(detail),
         base=base,
         target=dataset.target,
         rows=len(dataset),
@@ -123,7 +135,7 @@ def _of_sites(sites: SiteCounts, base: Base, unit: float) -> Gains:
     )
 
 
-def _tested(gains: Gains, dataset: Dataset, permutations: int, threads: int | None) -> Gains:
+def _with_p_values(gains: Gains, dataset: Dataset, permutations: int, threads: int | None) -> Gains:
     """Add p- and q-values. A constant attribute gains as much from any shuffle."""
     found = zip(dataset.attributes, p_values(dataset, permutations, threads), strict=True)
     varying = {attribute.name: p for attribute, p in found if len(attribute.values) > 1}

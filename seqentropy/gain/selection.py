@@ -11,10 +11,11 @@ from seqentropy._support import progress
 from seqentropy._support.arrays import Ints, text_array
 from seqentropy.errors import require_whole
 from seqentropy.gain.dataset import Dataset
+from seqentropy.gain.information_gain import split_by
 from seqentropy.gain.labelled import Source, labelled_rows
+from seqentropy.gain.permutations import GainKernel
 from seqentropy.gain.ranking import Gains
-from seqentropy.gain.shuffles import QuickGains
-from seqentropy.gain.splits import TIE, best_cut, first_best
+from seqentropy.gain.splits import TIE, first_best
 from seqentropy.measures.units import Base, units_per_bit
 
 
@@ -29,10 +30,28 @@ def select_attributes(
 ) -> Gains:
     """Pick at most `select` attributes, each time the one that raises the joint gain most.
 
-    Each row is for the set so far. A row that is unknown at any chosen attribute is unknown, and
-    a numeric attribute is cut at its own best threshold. The rest is as for `attribute_gains`.
+    A row that is unknown at any chosen attribute is unknown, and a numeric attribute is cut at its
+    own best threshold. The choice stops early when no attribute adds anything.
+
+    Parameters
+    ----------
+    data, labels, base, **source
+        As for `attribute_gains`.
+    select
+        The largest number of attributes to pick.
+
+    Returns
+    -------
+    Gains
+        A row for each attribute in the order chosen, with the gain of the set so far.
+
+    Examples
+    --------
+    >>> chosen = select_attributes(["AAA", "AAC", "GGA", "GGC"], list("pqrs"), select=3)
+    >>> chosen.attribute, chosen.gain
+    (array(['1', '3'], dtype=object), array([1., 2.]))
     """
-    require_whole("select", select, 1, 10_000)
+    select = require_whole("select", select, 1, 10_000)
     unit, dataset = units_per_bit(base), labelled_rows(data, labels, **source)
     steps = list(itertools.islice(_greedy_steps(dataset), select))
     return Gains(
@@ -47,8 +66,8 @@ def select_attributes(
 
 
 def _greedy_steps(dataset: Dataset) -> Iterator[_Step]:
-    branches = [_branches(dataset, index) for index in range(len(dataset.attributes))]
-    gains, pattern, best = QuickGains(dataset), np.zeros(len(dataset), np.int64), 0.0
+    branches = [split_by(dataset, index).branches for index in range(len(dataset.attributes))]
+    gains, pattern, best = GainKernel(dataset), np.zeros(len(dataset), np.int64), 0.0
     while branches:
         tried = progress.tracked(branches, "selecting", len(branches), "attribute")
         found = np.array(
@@ -60,13 +79,6 @@ def _greedy_steps(dataset: Dataset) -> Iterator[_Step]:
         together, best = _joined(pattern, branches[chosen]), float(found[chosen])
         pattern = np.where(together < 0, -1, np.unique(together, return_inverse=True)[1])
         yield _Step(dataset.attributes[chosen].name, int(np.count_nonzero(pattern >= 0)), best)
-
-
-def _branches(dataset: Dataset, index: int) -> NDArray[Any]:
-    codes, attribute = dataset.codes[index, :], dataset.attributes[index]
-    if not attribute.is_numeric or len(attribute.values) < 2:
-        return codes
-    return np.where(codes < 0, -1, codes >= best_cut(dataset.counts(index)))
 
 
 def _joined(pattern: Ints, codes: NDArray[Any]) -> Ints:

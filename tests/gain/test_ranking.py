@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import seqentropy as se
 from seqentropy.gain.dataset import from_table
-from seqentropy.gain.shuffles import QuickGains
+from seqentropy.gain.permutations import GainKernel
 from support import DATA, near
 from twins import gain as twins
 
@@ -29,7 +29,7 @@ def test_gains_agree_with_their_twin(rows, nominal):
     values, labels = zip(*rows, strict=True)
     expected = (twins.gain if nominal else best_cut_gain)(values, labels)
     dataset = from_table({"x": values}, labels, None)
-    kernel = QuickGains(dataset)
+    kernel = GainKernel(dataset)
     assert se.information_gain(values, labels, nominal=nominal) == near(expected)
     assert kernel.of(dataset.codes[0], kernel.observed, numeric=not nominal)[0] == near(expected)
 

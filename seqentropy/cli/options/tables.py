@@ -21,6 +21,13 @@ attributes = together(
 )
 
 
+class AttributeOptions(TypedDict):
+    """What `attributes` declares."""
+
+    nominal: tuple[str, ...]
+    ignore: tuple[str, ...]
+
+
 class TableDialect(TypedDict):
     """How a table's file is written."""
 

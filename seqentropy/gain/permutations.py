@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from seqentropy._support import progress
 from seqentropy._support.arrays import Floats, c_log_c
 from seqentropy._support.threads import thread_map
-from seqentropy.gain._shuffles import bits_gained
+from seqentropy.gain._permutations import bits_gained
 from seqentropy.gain.dataset import Dataset
 from seqentropy.gain.splits import TIE
 
@@ -18,7 +18,7 @@ _LABELS_AT_ONCE = 1 << 22
 _SEED = 0
 
 
-class QuickGains:
+class GainKernel:
     """The gain alone, in compiled code, for where it is needed many times over."""
 
     def __init__(self, dataset: Dataset) -> None:
@@ -36,7 +36,7 @@ class QuickGains:
 
 def p_values(dataset: Dataset, permutations: int, threads: int | None) -> Floats:
     """Return each attribute's chance of gaining as much from shuffled labels. The seed is fixed."""
-    gains, random = QuickGains(dataset), np.random.default_rng(_SEED)
+    gains, random = GainKernel(dataset), np.random.default_rng(_SEED)
     attributes, at_once = range(len(dataset.attributes)), _LABELS_AT_ONCE // len(dataset) + 1
 
     def as_good(labellings: NDArray[np.int16], attribute: int) -> int:
