@@ -11,7 +11,7 @@ from seqentropy.errors import OptionError, plural
 from seqentropy.io.sequences import batches_in
 from seqentropy.io.streams import open_text
 from seqentropy.io.writers.delimited import write_table
-from seqentropy.io.writers.records import line_width, write_records
+from seqentropy.io.writers.records import line_width, record_texts
 from seqentropy.sequence.regions import Spans
 
 
@@ -78,4 +78,4 @@ def _write_masked(found: Iterable[Spans], hard: bool, width: int, stream: Binary
     for spans in found:
         warned = warned or warn_of_lower_case(spans.batch)
         apply_mask(spans, hard=hard)
-        write_records(spans.batch, width, stream)
+        stream.writelines(record_texts(spans.batch, width))

@@ -10,7 +10,7 @@ from seqentropy.cli.run import Run, format_for
 from seqentropy.cli.summaries import Tally
 from seqentropy.io.sequences import read_batches
 from seqentropy.io.streams import source_name
-from seqentropy.io.writers.tracks import TRACK_SUFFIXES, Chromosomes, write_bedgraph, write_bigwig
+from seqentropy.io.writers.tracks import write_bedgraph, write_bigwig
 from seqentropy.measures.units import unit_name
 from seqentropy.results import TABLE_FORMATS
 from seqentropy.sequence.overviews import Tracks
@@ -37,9 +37,11 @@ def command(
     Coordinates are 0-based and half-open, as in BED. A window in which under half the words
     count has no value. In bedGraph and bigWig, a value covers the step at its window's middle.
     """
-    format = format_for(output, given["format"], TRACK_SUFFIXES)
+    format = format_for(
+        output, given["format"], {".bedgraph": "bedgraph", ".bg": "bedgraph", ".bw": "bigwig"}
+    )
     regions, tally = regions_of(given["region"]), Tally()
-    tracks, chromosomes = Tracks(), Chromosomes()
+    tracks = Tracks()
     first, batches = peek(read_batches(file, given["alphabet"], given["input_format"]))
     sliding = WindowOptions.of(
         first.alphabet, *(given[x] for x in ("window", "step", "k", "partial", "base"))
@@ -50,8 +52,6 @@ def command(
         found: set[int] = set()
         for spans in map(regions.select, map(tally.add, batches)):
             found.update(spans.regions_found)
-            if format not in TABLE_FORMATS:
-                chromosomes.admit(spans)
             windows = window_blocks(spans, sliding, threads)
             yield from map(tracks.add, windows) if plot else windows
         regions.require_found(found, source_name(file))
@@ -59,7 +59,7 @@ def command(
     if format == "bedgraph":
         write_bedgraph(blocks(), run.outputs[output].stream, threads)
     elif format == "bigwig":
-        write_bigwig(blocks(), chromosomes, run.outputs[output].stream)
+        write_bigwig(blocks(), run.outputs[output].stream, threads)
     else:
         run.table((windows.to_dict() for windows in blocks()), output, format)
     if plot:

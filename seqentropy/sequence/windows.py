@@ -25,7 +25,7 @@ from seqentropy._support.threads import thread_map
 from seqentropy.alphabet import DNA, PROTEIN, Alphabet
 from seqentropy.errors import OptionError, require_whole
 from seqentropy.measures.units import Base, nats_per_unit
-from seqentropy.results import Result
+from seqentropy.results import Result, Track
 from seqentropy.sequence._kmers import number_words
 from seqentropy.sequence._windows import slide
 from seqentropy.sequence.kmers import normalized, require_word_size
@@ -159,6 +159,11 @@ class Windows(Result):
         runs = self.runs[self.runs.each(np.arange(len(self.runs.first)))[rows]]
         singles = Runs(runs.spans, self.start[rows], np.ones_like(runs.first), runs.width)
         return type(self)(self.entropy[rows], singles, self.sliding, self.counted[rows])
+
+    def track(self) -> Track:
+        spans = self.runs.spans[np.flatnonzero(self.runs.first == self.runs.spans.start)]
+        lengths = dict(zip(spans.ids, spans.batch.lengths[spans.record].tolist(), strict=True))
+        return Track(self.id, *self.bins(), self.entropy, lengths)
 
     def bins(self) -> tuple[Ints, Ints]:
         """Return the stretch that stands for each window in a track, where none may overlap.

@@ -1,12 +1,20 @@
-"""Writing records back as FASTA or FASTQ."""
+"""Writing records as FASTA or FASTQ."""
 
+import functools
+import itertools
 import re
-from collections.abc import Iterator
-from typing import BinaryIO
+from collections.abc import Iterable, Sequence
+from typing import Any, BinaryIO
 
+import numpy as np
+
+from seqentropy._support.arrays import Bytes, Ints, offsets_of
+from seqentropy.errors import InputError
 from seqentropy.io._records import wrapped
+from seqentropy.io.writers._record_text import fasta_text, fastq_text
 from seqentropy.io.writers.delimited import encode_text
-from seqentropy.sequence.batch import BATCH_BYTES, Batch
+from seqentropy.sequence.batch import Batch
+from seqentropy.sequence.records import as_batches, is_sequence
 
 _USUAL_WIDTH = 60
 _UNWRAPPED = 1 << 40
@@ -35,23 +43,30 @@ def record_texts(batch: Batch, width: int, stop: int | None = None) -> list[byte
     return [b"@%b\n%b\n+\n%b\n" % (*record, quality) for record, quality in with_qualities]
 
 
-def write_records(batch: Batch, width: int, stream: BinaryIO) -> None:
-    """Only a batch's last record can be a chromosome, and that goes out a stretch at a time."""
-    last = len(batch) - 1
-    if batch.qualities is not None or len(batch.letters) < 2 * BATCH_BYTES:
-        stream.write(b"".join(record_texts(batch, width)))
-    else:
-        stream.writelines(
-            [*record_texts(batch, width, last), b">%b\n" % encode_text(batch.titles[last])]
-        )
-        stream.writelines(_stretches(batch, last, width))
+def _write(format: str, results: Iterable[Any], stream: BinaryIO, threads: int | None) -> None:
+    """Write records, streams of them, and results that have `to_batch()`."""
+    for are_records, alike in itertools.groupby(results, is_sequence):
+        for records in [alike] if are_records else alike:
+            for batch in as_batches(records, verbatim=True):
+                stream.write(_text_of(batch, format)[0].data)
 
 
-def _stretches(batch: Batch, record: int, width: int) -> Iterator[memoryview | bytearray]:
-    letters, step = batch.letters_of(record), (BATCH_BYTES // width + 1) * width
-    if width >= len(letters):
-        yield letters.data
-        yield bytearray(b"\n")
-        return
-    for start in range(0, len(letters), step):
-        yield wrapped(letters[start : start + step].tobytes(), width)
+write_records = functools.partial(_write, "records")
+write_fasta = functools.partial(_write, "fasta")
+write_fastq = functools.partial(_write, "fastq")
+
+
+def _text_of(batch: Batch, format: str) -> tuple[Bytes, Ints, Ints]:
+    records = *_spans(batch.titles), batch.letters, batch.offsets
+    if format != "fasta" and batch.qualities is not None:
+        return fastq_text(*records, *_spans(batch.qualities))
+    if format == "fastq" and len(batch):
+        problem = "these records have no qualities, so they cannot be FASTQ. Write them as .fa."
+        raise InputError(problem, file=batch.source)
+    return fasta_text(*records, getattr(batch, "line_width", 60))
+
+
+def _spans(texts: Sequence[str]) -> tuple[Bytes, Ints, Ints]:
+    encoded = list(map(encode_text, texts))
+    bounds = offsets_of(np.fromiter(map(len, encoded), np.int64))
+    return np.frombuffer(b"".join(encoded), np.uint8), bounds[:-1], bounds[1:]

@@ -1,4 +1,4 @@
-"""Window entropy as a genome browser's track: bedGraph or bigWig."""
+"""A genome browser's formats: BED for `intervals()`, and bedGraph and bigWig for `track()`."""
 
 import importlib.util
 import itertools
@@ -6,57 +6,49 @@ import math
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
+from operator import methodcaller
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Protocol
 
 import numpy as np
 
 from seqentropy._support.spool import Spool
+from seqentropy._support.threads import peek
 from seqentropy.errors import InputError
 from seqentropy.io.writers.delimited import write_table
-from seqentropy.results import Columns
-from seqentropy.sequence.regions import Spans
-from seqentropy.sequence.windows import Windows
+from seqentropy.results import Columns, Track
 
-TRACK_SUFFIXES = {".bedgraph": "bedgraph", ".bg": "bedgraph", ".bw": "bigwig", ".bigwig": "bigwig"}
 MAX_BIGWIG_RECORDS = 65_535
 _MAX_BIGWIG_LENGTH = 2**32 - 1
 
 
-class Chromosomes:
-    """The records of a track, which tells them apart by name alone."""
-
-    def __init__(self) -> None:
-        self.sizes: dict[str, int] = {}
-
-    def admit(self, spans: Spans) -> None:
-        """Note the records that have spans, and refuse what a track cannot hold."""
-        batch, records = spans.batch, np.unique(spans.record)
-        for name, size in zip(batch.ids[records], batch.lengths[records].tolist(), strict=True):
-            if not name or name in self.sizes:
-                found = f"two records are named '{name}'" if name else "a record has no name"
-                problem = f"{found}, which a track cannot show. Rename it, or write a table."
-                raise InputError(problem, file=batch.source)
-            self.sizes[name] = size
-        overlaps = (np.diff(spans.record) == 0) & (spans.start[1:] < spans.end[:-1])
-        if overlaps.any():
-            first, second = spans[overlaps.argmax() :].names[:2]
-            problem = f"regions {first} and {second} overlap. Merge them, or write a table."
-            raise InputError(problem, file=batch.source)
+class HasIntervals(Protocol):
+    def intervals(self) -> Columns:
+        """Return the columns id, start and end, and any further ones of BED."""
 
 
-def write_bedgraph(blocks: Iterable[Windows], stream: BinaryIO, threads: int | None) -> None:
-    write_table(map(_intervals, blocks), stream, header=False, threads=threads)
+class HasTrack(Protocol):
+    """One whose `in_order` is false is sorted before it is written, which takes memory."""
+
+    def track(self) -> Track: ...
 
 
-def write_bigwig(blocks: Iterable[Windows], chromosomes: Chromosomes, stream: BinaryIO) -> None:
+def write_bed(results: Iterable[HasIntervals], stream: BinaryIO, threads: int | None) -> None:
+    write_table(map(methodcaller("intervals"), results), stream, header=False, threads=threads)
+
+
+def write_bedgraph(results: Iterable[HasTrack], stream: BinaryIO, threads: int | None) -> None:
+    write_table(_checked_intervals(results, {}), stream, header=False, threads=threads)
+
+
+def write_bigwig(results: Iterable[HasTrack], stream: BinaryIO, threads: int | None) -> None:
     """Spool the values first, since the format begins with the sizes of all records."""
     if not importlib.util.find_spec("pybigtools"):
         raise InputError("bigWig needs 'pip install pybigtools'. Or write bedGraph instead.")
-    sizes = chromosomes.sizes
+    sizes: dict[str, int] = {}
     with Spool[Columns]() as spool, tempfile.TemporaryDirectory() as folder:
-        for block in blocks:
-            spool.add(_intervals(block))
+        for block in _checked_intervals(results, sizes):
+            spool.add(block)
             if len(sizes) > MAX_BIGWIG_RECORDS:
                 raise InputError(
                     f"bigWig is limited to {MAX_BIGWIG_RECORDS:,} records. Write bedGraph instead."
@@ -69,11 +61,45 @@ def write_bigwig(blocks: Iterable[Windows], chromosomes: Chromosomes, stream: Bi
             shutil.copyfileobj(track, stream)
 
 
-def _intervals(windows: Windows) -> Columns:
-    start, end = windows.bins()
-    columns: Columns = {"id": windows.id, "start": start, "end": end, "entropy": windows.entropy}
-    known = ~np.isnan(windows.entropy) & (start < end)
-    return columns if known.all() else {name: column[known] for name, column in columns.items()}
+def _checked_intervals(results: Iterable[HasTrack], sizes: dict[str, int]) -> Iterator[Columns]:
+    """Yield the intervals that have a value, and add each sequence's length to `sizes`."""
+
+    def valued(result: HasTrack) -> Columns:
+        track = result.track()
+        for name, length in track.lengths.items():
+            if not name or name in sizes:
+                found = f"two records are named '{name}'" if name else "a record has no name"
+                problem = f"{found}, which a track cannot show. Rename it, or write a table."
+                raise InputError(problem)
+            sizes[name] = int(length)
+        columns: Columns = dict(zip(("id", "start", "end", "value"), track[:4], strict=True))
+        known = ~np.isnan(track.value) & (track.start < track.end)
+        return columns if known.all() else {name: x[known] for name, x in columns.items()}
+
+    first, results = peek(iter(results))
+    blocks: Iterable[Columns] = map(valued, results)
+    if not getattr(first, "in_order", True):
+        blocks = [_sorted(list(blocks))]
+    last_id, last_end = None, 0
+    for block in blocks:
+        ids, start, end = block["id"], block["start"], block["end"]
+        if len(ids):
+            for row in np.flatnonzero(start < np.concatenate([[last_end], end[:-1]])).tolist():
+                if ids[row] == (ids[row - 1] if row else last_id):
+                    raise InputError(
+                        f"two values overlap at {ids[row]}:{start[row] + 1}, which a track cannot "
+                        "show. Merge the regions, or write a table."
+                    )
+            last_id, last_end = ids[-1], end[-1]
+        yield block
+
+
+def _sorted(blocks: list[Columns]) -> Columns:
+    """Join blocks, with each sequence's intervals together and in order of their starts."""
+    columns = {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(columns["id"]))}
+    order = np.lexsort([columns["start"], np.fromiter(map(numbers.get, columns["id"]), np.int64)])
+    return {name: column[order] for name, column in columns.items()}
 
 
 def _write_checked(blocks: Iterable[Columns], sizes: dict[str, int], path: Path) -> None:
