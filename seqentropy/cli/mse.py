@@ -1,28 +1,41 @@
-import dataclasses
-import functools
-from collections.abc import Iterator
-from typing import Any
+from typing import TypedDict
 
 import click
-import numpy as np
 
 import seqentropy as se
-from seqentropy._support.arrays import text_array
-from seqentropy._support.cluster import for_each_file
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import common, figures, tables
-from seqentropy.cli.run import Run
-from seqentropy.errors import OptionError, warn
-from seqentropy.io.series import SERIES_FORMATS, series_in
-from seqentropy.io.streams import StrPath
-from seqentropy.io.tables import dialect_of
+from seqentropy.errors import OptionError
+from seqentropy.io.outputs import Output
+from seqentropy.io.series import SERIES_FORMATS
 from seqentropy.measures.units import unit_name
-from seqentropy.results import Columns
-from seqentropy.series.estimates import MEASURES
-from seqentropy.series.methods import METHODS
-from seqentropy.series.multiscale import Curve, Multiscale
-from seqentropy.series.samples import MAPPINGS
-from seqentropy.series.scales import parse_scales
+from seqentropy.series.coarse_graining import METHODS
+from seqentropy.series.mappings import MAPPINGS
+from seqentropy.series.multiscale import MEASURES, MEASURES_WITH_TOLERANCE
+
+
+class ReadingOptions(tables.TableDialect):
+    column: tuple[str, ...]
+    input_format: str
+
+
+class MeasureOptions(TypedDict):
+    measure: str
+    method: str
+    scales: str
+    m: int | None
+    r: float
+    tolerance: float | None
+    delay: int
+    classes: int
+    max_points: int | None
+    skip_missing: bool
+    mapping: str | None
+    alphabet: str
+    shuffles: int | None
+    base: str
+    threads: int | None
+    scheduler: str | None
 
 
 @subcommand(
@@ -32,112 +45,78 @@ from seqentropy.series.scales import parse_scales
 @click.option(
     "--column",
     multiple=True,
-    metavar="NAME|N|all",
-    help="Needed if several hold numbers. Repeatable.",
+    metavar="LIST|all",
+    help="Columns to measure, by name or number. Needed if several hold numbers. Repeatable.",
 )
-@common.choice("--measure", of=MEASURES, default="sample", help="Which entropy")
+@common.choice("--measure", of=MEASURES, default="sample", help="Kind of entropy")
 @common.choice(
     "--method",
     of=METHODS,
     default="coarse",
-    help="composite averages over the blocks' offsets, and refined pools their pairs.",
+    help="Use the blocks from the first point, average over all offsets of the blocks, or pool "
+    "their pairs",
 )
-@common.option("--scales", default="1-20", metavar="LIST", help="Block sizes, as 1-20 or 1,2,5.")
-@common.integer("-m", help="A template's length.  [default: 2, or 3 for the permutation measures]")
-@common.number("-r", default=0.15, help="The tolerance, in standard deviations at scale 1.")
-@common.number("--tolerance", help="The tolerance in the series' own units, in place of -r.")
-@common.integer("--delay", default=1, help="The distance between a template's points.")
-@common.integer("--classes", default=6, help="Of dispersion entropy.")
+@common.option(
+    "--scales", default="1-20", metavar="LIST", help="Sizes of the blocks, as 1-20 or 1,2,5."
+)
+@common.integer("-m", help="Length of a template.  [default: 2, or 3 for permutation entropy]")
+@common.number("-r", default=0.15, help="Tolerance, in standard deviations of the series.")
+@common.number("--tolerance", help="Tolerance in the series' own units, in place of -r.")
+@common.integer("--delay", default=1, help="Distance between the points of a template.")
+@common.integer("--classes", default=6, help="Number of amplitude classes for dispersion entropy.")
 @common.integer(
-    "--max-points", help="Take the first N of each series: curves compare only at equal length."
+    "--max-points", help="Measure only the first N points. Curves compare only at equal length."
 )
 @common.flag("--skip-missing", "Measure around missing values, never joining across them.")
 @common.choice(
     "--mapping",
     of=MAPPINGS,
-    help="Letters to numbers.  [default: purine for DNA, hydropathy for protein]",
+    help="Numbers for a sequence's letters.  [default: purine for DNA, hydropathy for protein]",
 )
 @common.integer(
-    "--shuffles", help="Seeded shuffles as a control.  [default: 10 for sequences, else 0]"
+    "--shuffles", help="Number of shuffles to measure as a control.  [default: 10 for sequences]"
 )
 @common.base_of("e")
 @common.input_as(SERIES_FORMATS)
 @common.table_output
-@common.writes("--summary", help="Also write each series' complexity index: the sum of its curve.")
-@figures.plot_of("the curves")
+@common.writes("--summary", help="Write the complexity index of each curve, which is its sum.")
+@figures.figure_of("the curves")
 @common.threads
 @common.scheduler
 @tables.dialect
 def command(
-    run: Run, files: tuple[str, ...], summary: str | None, plot: str | None, **given: Any
+    files: tuple[str, ...],
+    reading: ReadingOptions,
+    options: MeasureOptions,
+    output: Output,
+    format: str | None,
+    summary: Output | None,
+    plot: Output | None,
+    figure: figures.FigureOptions,
 ) -> Summary:
     """Measure the entropy of time series, or of sequences, at many scales.
 
     The defaults are PhysioNet's, in nats. An inf or NA comes with a warning that says why.
     """
+    _check_usage(options)
+    curves = se.multiscale_entropy(se.stream_series(files, **reading), **options)
+    indices = curves.summary()
+    se.write(curves, output, format=format, threads=options["threads"])
+    if summary:
+        se.write(indices, summary)
+    if plot:
+        se.write(se.plot.multiscale(curves, **figure), plot)
+    lengths = " to ".join(f"{x:,}" for x in sorted({indices.points.min(), indices.points.max()}))
+    return (
+        f"{len(indices):,} series of {lengths} points",
+        f"{curves.measure} entropy in {unit_name(curves.base)}",
+    )
+
+
+def _check_usage(options: MeasureOptions) -> None:
     if len(common.typed("r", "tolerance")) > 1:
         raise OptionError("Give the tolerance by -r or by --tolerance, not both.")
-    if not MEASURES[given["measure"]].has_tolerance:
-        common.warn_if_typed("r", "tolerance", idle=f"on {given['measure']} entropy")
-    if given["measure"] != "dispersion":
+    if options["measure"] not in MEASURES_WITH_TOLERANCE:
+        common.warn_if_typed("r", "tolerance", idle=f"on {options['measure']} entropy")
+    if options["measure"] != "dispersion":
         common.warn_if_typed("classes", idle="without --measure dispersion")
-    given["scales"] = parse_scales(given["scales"])
-    multiscale = Multiscale(
-        **{field.name: given[field.name] for field in dataclasses.fields(Multiscale)}
-    )
-    reading = (
-        given["column"],
-        dialect_of(**given["dialect"]),
-        given["input_format"],
-        given["alphabet"],
-        given["mapping"],
-    )
-    curves = list(
-        for_each_file(functools.partial(_curves, multiscale, reading), files, given["scheduler"])
-    )
-    if (
-        given["max_points"] is None
-        and len({x.length for x in curves if x.shuffled_mean is None}) > 1
-    ):
-        shortest = min(curve.length for curve in curves)
-        warn(f"curves compare only at equal length, which --max-points {shortest} would give.")
-    controlled = any(curve.shuffled_mean is not None for curve in curves)
-    run.table(
-        [Curve.joined(map(_with_control, curves) if controlled else curves).to_dict()],
-        given["output"],
-        given["format"],
-    )
-    if summary:
-        run.table([_indexes(curves)], summary)
-    if plot:
-        run.figure(se.plot.multiscale(curves), plot)
-    lengths = " to ".join(
-        f"{x:,}" for x in sorted({min(x.length for x in curves), max(x.length for x in curves)})
-    )
-    return (
-        f"{len(curves):,} series of {lengths} points",
-        f"{multiscale.measure} entropy in {unit_name(multiscale.base)}",
-    )
-
-
-def _curves(multiscale: Multiscale, reading: tuple[Any, ...], file: StrPath) -> Iterator[Curve]:
-    return map(multiscale.curve, series_in(file, *reading))
-
-
-def _with_control(curve: Curve) -> Curve:
-    """Beside a sequence, a plain series needs the control's columns too."""
-    blank = np.full(len(curve), np.nan)
-    return (
-        curve
-        if curve.shuffled_mean is not None
-        else dataclasses.replace(curve, shuffled_mean=blank, shuffled_sd=blank)
-    )
-
-
-def _indexes(curves: list[Curve]) -> Columns:
-    return {
-        "series": text_array(curve.series[0] for curve in curves),
-        "points": np.array([curve.length for curve in curves]),
-        "complexity_index": np.array([curve.complexity_index for curve in curves]),
-        "file": text_array(curve.file[0] for curve in curves),
-    }

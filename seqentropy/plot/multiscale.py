@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
+from typing import Unpack
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -13,6 +14,7 @@ from matplotlib.ticker import NullFormatter, StrMethodFormatter
 from seqentropy._support.arrays import Floats
 from seqentropy.errors import InputError
 from seqentropy.measures.units import unit_name
+from seqentropy.plot.options import FigureOptions
 from seqentropy.plot.style import (
     BLUE,
     COLOURS,
@@ -26,7 +28,7 @@ from seqentropy.plot.style import (
     whole_ticks,
     with_unit,
 )
-from seqentropy.series.multiscale import Curve
+from seqentropy.series.curve import Curve
 
 _MOST_NAMED = 16
 _BAND, _CONTROL = 0.25, "Shuffled (mean ± 2 SD)"
@@ -35,17 +37,22 @@ _METHODS = {"coarse": "", "composite": ", composite", "refined": ", refined comp
 
 @styled
 def multiscale(
-    curves: Curve | Iterable[Curve], *, labels: Sequence[str] | None = None, ax: Axes | None = None
+    curves: Curve | Iterable[Curve],
+    *,
+    labels: Sequence[str] | None = None,
+    ax: Axes | None = None,
+    **options: Unpack[FigureOptions],
 ) -> Figure:
     """Draw each series' curve, with a band of two SD around the mean of its shuffles.
 
     A value that is not finite leaves a gap. `labels` replace the series' own names.
     """
-    curves = [curves] if isinstance(curves, Curve) else list(curves)
+    given = [curves] if isinstance(curves, Curve) else curves
+    curves = [curve for several in given for curve in several.split()]
     if len({(curve.measure, unit_name(curve.base)) for curve in curves}) != 1:
         raise InputError("Give at least one curve, and all of one measure and one unit.")
     is_listed = 1 < len(curves) <= _MOST_NAMED
-    figure, ax = panel(ax, 5.8 if is_listed else 4.4, 3.1)
+    figure, ax = panel(ax, 5.8 if is_listed else 4.4, 3.1, options)
     lines = [_draw(ax, curve, index, len(curves)) for index, curve in enumerate(curves)]
     names = [literal(name, 30) for name in labels or _names(curves)]
     band = (

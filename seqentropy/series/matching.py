@@ -19,12 +19,6 @@ _BLOCK = 2048
 _BOXES_AT_ONCE = 1 << 18
 
 
-def templates_of(values: NDArray[np.generic], length: int, delay: int) -> list[NDArray[np.generic]]:
-    """Return the first, second... values of all templates, as views."""
-    starts = max(len(values) - (length - 1) * delay, 0)
-    return [values[axis * delay :][:starts] for axis in range(length)]
-
-
 def count_pairs(
     values: Floats, m: int, delay: int, tolerance: float, threads: int | None
 ) -> tuple[int, int]:

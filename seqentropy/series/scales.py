@@ -17,27 +17,25 @@ def parse_scales(scales: Scales) -> tuple[int, ...]:
     >>> parse_scales("1-3, 10")
     (1, 2, 3, 10)
     """
-    given = _spelled_out(scales) if isinstance(scales, str) else scales
-    found = set()
-    for scale in given if isinstance(given, Iterable) else [given]:
-        require_whole("a scale", scale, 1, MAX_SCALE)
-        found.add(int(scale))
+    given = _expand_ranges(scales) if isinstance(scales, str) else scales
+    listed = given if isinstance(given, Iterable) else [given]
+    found = {require_whole("scales", scale, 1, MAX_SCALE) for scale in listed}
     if not found:
-        raise OptionError(f"scales must be like 1-20 or 1,2,5, not {scales!r}.")
+        raise OptionError(f"`scales` must be like 1-20 or 1,2,5, not {scales!r}.")
     return tuple(sorted(found))
 
 
-def _spelled_out(typed: str) -> Iterable[int]:
+def _expand_ranges(typed: str) -> Iterable[int]:
     parts = typed.replace(" ", "").split(",")
     if all(re.fullmatch(r"\d+(-\d+)?", part) for part in parts):
         for ends in (list(map(int, part.split("-"))) for part in parts):
             yield from range(min(ends), max(ends) + 1)
 
 
-def written_scales(scales: Sequence[int]) -> str:
+def format_scales(scales: Sequence[int]) -> str:
     """Write ascending scales as they are typed.
 
-    >>> written_scales([3, 5, 6, 7])
+    >>> format_scales([3, 5, 6, 7])
     'scales 3, 5-7'
     """
     by_run = itertools.groupby(enumerate(scales), lambda pair: pair[1] - pair[0])

@@ -9,7 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import seqentropy as se
-from seqentropy.series import estimates, matching
+from seqentropy.series import fuzzy, matching
 from support import near
 from twins import series as twins
 from twins.counts import bits
@@ -46,7 +46,7 @@ def test_approximate_entropy_agrees_with_its_twin(values, m, delay):
 
 @given(SERIES, M, DELAY)
 def test_fuzzy_entropy_agrees_with_its_twin(values, m, delay):
-    with mock.patch.object(estimates, "_PAIRS_AT_ONCE", 99):
+    with mock.patch.object(fuzzy, "_PAIRS_AT_ONCE", 99):
         assert se.fuzzy_entropy(values, m, tolerance=0.7, delay=delay) == near(
             twins.fuzzy_entropy(values, m, delay, 0.7)
         )

@@ -1,11 +1,15 @@
 import math
+import pickle
+import statistics
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 import seqentropy as se
-from support import near, random_text
+from seqentropy.series.inputs import as_series
+from support import DATA, fasta, near, random_text
 from twins import series as twins
 
 NOISE = np.random.default_rng(0).normal(size=30_000)
@@ -98,3 +102,102 @@ def test_a_sequence_gets_a_seeded_control():
 def test_what_is_not_defined_is_refused(series, settings):
     with pytest.raises(se.InputError):
         se.multiscale_entropy(series, **settings)
+
+
+def test_the_control_is_the_mean_and_sd_of_seeded_shuffles_that_leave_missing_values_in_place():
+    values, random, each = (
+        np.array([*DIGITS[:99], math.nan, *DIGITS[99:]]),
+        np.random.default_rng(0),
+        [],
+    )
+    for _ in range(4):
+        shuffled = np.insert(random.permutation(np.array(DIGITS, float)), 99, math.nan).tolist()
+        shorter, longer = twins.matching_pairs(shuffled, 2, 1, 1)
+        each.append(math.log2(shorter / longer))
+    curve = se.multiscale_entropy(
+        values, scales=1, tolerance=1, shuffles=4, skip_missing=True, base=2
+    )
+    assert [*curve.shuffled_mean, *curve.shuffled_sd] == near(
+        [statistics.mean(each), statistics.stdev(each)]
+    )
+
+
+# From the most hydrophobic to the least, as in Kyte and Doolittle's table.
+HYDROPATHY = "I 4.5 V 4.2 L 3.8 F 2.8 C 2.5 M 1.9 A 1.8 G -.4 T -.7 S -.8 W -.9 Y -1.3 P -1.6 H -3.2 E -3.5 Q -3.5 D -3.5 N -3.5 K -3.9 R -4.5 X nan"
+
+
+@pytest.mark.parametrize(
+    ("mapping", "table"),
+    [
+        ("purine", "A 1 G 1 C -1 T -1 a 1 N nan - nan"),
+        ("gc", "A -1 G 1 C 1 T -1 g 1 U -1 N nan"),
+        ("hydropathy", HYDROPATHY),
+    ],
+)
+def test_each_letter_gets_its_number(mapping, table):
+    letters, numbers = table.split()[::2], table.split()[1::2]
+    series = as_series("".join(letters), mapping, "protein" if mapping == "hydropathy" else "dna")
+    assert series.tolist() == near(list(map(float, numbers)))
+
+
+A, B = NOISE[:400], NOISE[400:800] * 3
+
+
+@pytest.mark.parametrize(
+    ("many", "names"),
+    [
+        ([A, B], "12"),
+        ((x for x in (A, B)), "12"),
+        ({"a": A.tolist(), "b": B}, "ab"),
+        ([pd.Series(A, name="a"), pl.Series("b", B)], "ab"),
+        (pd.DataFrame({"a": A, "b": B}), "ab"),
+        (pl.DataFrame({"a": A, "b": B}), "ab"),
+    ],
+)
+def test_many_series_give_one_table_in_which_each_has_its_own_tolerance(many, names):
+    curves = se.multiscale_entropy(many, scales="1-2")
+    alone = [se.multiscale_entropy(x, scales="1-2") for x in (A, B)]
+    assert curves.series.tolist() == [name for name in names for _ in range(2)]
+    assert curves.entropy.tolist() == [*alone[0].entropy, *alone[1].entropy]
+    assert curves.summary().complexity_index.tolist() == near([x.complexity_index for x in alone])
+    with pytest.raises(se.InputError, match="summary"):
+        _ = curves.complexity_index
+
+
+def test_curves_of_unequal_length_are_pointed_out():
+    with pytest.warns(se.InputWarning, match="max_points=300"):
+        se.multiscale_entropy([A, B[:300]], scales=1)
+
+
+def test_a_stream_reads_a_file_only_when_it_gets_there(save):
+    files = se.stream_series([save("a.txt", "1\n2\n" * 9), "absent.txt"])
+    curves = se.stream_multiscale_entropy(files, scales=1)
+    assert next(curves).file.tolist() == ["a.txt"]
+    with pytest.raises(FileNotFoundError):
+        next(curves)
+
+
+def test_a_stream_keeps_its_columns():
+    with pytest.raises(se.InputError, match="shuffles"):
+        list(se.stream_multiscale_entropy([A, random_text("ACGT", 400)], scales=1))
+
+
+@pytest.mark.parametrize("read", [se.stream_series, se.read_sequences])
+def test_a_mapping_reaches_the_records_of_a_file(read, save):
+    text = random_text("ACGT", 400)
+    curve = se.multiscale_entropy(read(save("a.fa", fasta(text))), mapping="gc", scales=1)
+    expected = se.sample_entropy([int(x in "GC") for x in text])
+    assert (curve.series[0], curve.file[0], curve.entropy[0]) == ("s1", "a.fa", expected)
+
+
+def test_a_series_from_a_file_keeps_its_name_and_is_still_an_array():
+    rr = se.read_series(DATA / "synthetic_rr.csv", column="rr")
+    for same in (rr, rr[:900], rr / 1000, pickle.loads(pickle.dumps(rr))):
+        curve = se.multiscale_entropy(same, scales=1)
+        assert (curve.series[0], curve.file[0]) == ("rr", str(DATA / "synthetic_rr.csv"))
+    assert type(rr.mean()) is type(rr.max()) is np.float64
+
+
+def test_small_numpy_integers_do_not_overflow():
+    found = se.dispersion_entropy(A, np.int8(3), np.int8(100), delay=np.int8(100))
+    assert found == se.dispersion_entropy(A, 3, 100, delay=100)
