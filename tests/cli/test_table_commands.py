@@ -15,3 +15,25 @@ def test_one_slip_does_not_turn_measurements_into_categories(run):
     assert run("gain", "--target", "y", "--na", "3.S", stdin=table).numbers("threshold") == near(
         [3.5]
     )
+
+
+def test_each_column_of_text(run, save):
+    found = run("text", save("a.txt", "aabc"), save("b.txt", "xy"))
+    assert found.out.splitlines()[1:] == ["4\t3\t1.5\t0.375\ta.txt", "2\t2\t1\t0.5\tb.txt"]
+    assert run("text", "a.txt", "b.txt", "--metric").out == "0.375\n0.5\n"
+    assert run("text", "--string", "ab", "--shannon", "--base", "e").out == "0.693147\n"
+
+
+def test_discretize_writes_bins_or_cuts_with_every_digit(run):
+    table = "t,y\n" + "".join(f"{1234567 + row},{'ab'[row > 4]}\n" for row in range(10))
+    assert run("discretize", "--target", "y", "--cuts", stdin=table).column("cut") == ["1234571.5"]
+    bins = run("discretize", "--target", "y", stdin=table).column("t")
+    assert bins == ["(-inf, 1234571.5]"] * 5 + ["(1234571.5, inf)"] * 5
+
+
+def test_two_common_spellings_name_both_options(run):
+    table = "strain,y\n" + "Lac,p\nlac,n\n" * 3
+    message = run("table", stdin=table, status=1).err
+    assert "--nominal" in message
+    assert "--ignore-case" in message
+    assert run("table", "--ignore-case", stdin=table).numbers("distinct") == [1, 2]

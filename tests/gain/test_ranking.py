@@ -1,5 +1,6 @@
 import itertools
 import math
+import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 import seqentropy as se
 from seqentropy.gain.dataset import from_table
 from seqentropy.gain.permutations import GainKernel
+from seqentropy.gain.splits import impurity_after_cuts
 from support import DATA, near
 from twins import gain as twins
 
@@ -32,6 +34,65 @@ def test_gains_agree_with_their_twin(rows, nominal):
     kernel = GainKernel(dataset)
     assert se.information_gain(values, labels, nominal=nominal) == near(expected)
     assert kernel.of(dataset.codes[0], kernel.observed, numeric=not nominal)[0] == near(expected)
+
+
+@given(ROWS, st.booleans())
+def test_each_column_of_the_gains_agrees_with_its_definition(rows, nominal):
+    values, labels = zip(*rows, (6, "a"), strict=True)
+    gains = se.attribute_gains({"x": values}, labels, nominal=["x"] * nominal, base="e")
+    if not nominal:
+        distinct = sorted(set(values) - {None})
+        splits = {
+            (low + high) / 2: [None if x is None else x > low for x in values]
+            for low, high in itertools.pairwise(distinct)
+        }
+        best = max(splits, key=lambda cut: round(twins.gain(splits[cut], labels), 9))
+        assert gains.threshold == best
+        values = splits[best]
+    bits = twins.gain(values, labels)
+    assert gains.known == len(values) - values.count(None)
+    assert gains.gain == near(bits * math.log(2))
+    assert gains.gain_ratio == near(bits / twins.entropy(values))
+    assert gains.gini_gain == near(twins.gain(values, labels, twins.gini))
+    assert gains.conditional_entropy == near(twins.conditional(values, labels) * math.log(2))
+
+
+@given(st.lists(st.tuples(st.integers(0, 4), st.floats(0.01, 1)), min_size=2), st.booleans())
+def test_cuts_of_weighted_rows_agree_with_their_twin(rows, gini):
+    labels, weights = map(np.array, zip(*rows, strict=True))
+    expected = twins.impurity_after_cuts(labels, weights, gini)
+    assert impurity_after_cuts(labels, weights, gini=gini).tolist() == near(expected)
+
+
+def test_detail_counts_each_class_by_value():
+    columns = {"x": [1, 2, 8, 9, None], "site": ["C", "A", "A", "G", "A"]}
+    assert se.attribute_gains(columns, list("pppqq")).detail.tolist() == [
+        "p: low=3; q: high=1",
+        "p: A=2, C=1; q: A=1, G=1",
+    ]
+
+
+def test_many_classes_take_memory_in_proportion_to_the_rows():
+    labels = np.arange(20_000) // 20
+    columns = {"x": np.arange(20_000) / 2, "id": [f"s{row // 2}" for row in range(20_000)]}
+    tracemalloc.start()
+    gains, cuts = se.attribute_gains(columns, labels), se.discretize(columns["x"], labels)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert gains.gain.tolist() == near([math.log2(1000), 1])
+    assert cuts.tolist() == (np.arange(1, 1000) * 10 - 0.25).tolist()
+    assert peak < 40e6  # one table of values by classes takes 160 MB
+
+
+def test_each_column_of_a_tables_entropy():
+    columns = {"x": [1, 2, 4, 8, 16, None], "y": [1, 3, 9, 27, 81, 243], "z": [*"aaabb", None]}
+    found = se.table_entropy(columns | {"void": pd.Series([None] * 6, dtype="category")})
+    assert (found.known.tolist(), found.distinct.tolist()) == ([5, 6, 5, 0], [5, 6, 2, 0])
+    assert found.entropy.tolist() == near([math.log2(5), math.log2(6), 0.970951, math.nan], 1e-6)
+    assert found.gini.tolist() == near([4 / 5, 5 / 6, 12 / 25, math.nan])
+    # Van Es's estimate with a window of 2, from the spacings 4 - 1, 8 - 2 and 16 - 4.
+    nats = math.log(6 / 2 * 6) + 1 / 2 + 1 / 3 + 1 / 4 + 1 / 5 + math.log(2 / 6)
+    assert found.differential_entropy[[0, 2]].tolist() == near([nats / math.log(2), math.nan])
 
 
 def test_the_textbook_cases():
@@ -91,6 +152,12 @@ def test_selection_passes_over_a_copy_and_stops_when_nothing_is_left():
 def test_bins_need_evidence():
     assert se.discretize(range(60), "a" * 20 + "b" * 20 + "a" * 20).tolist() == [19.5, 39.5]
     assert se.discretize(range(6), "ababab").tolist() == []
+
+
+def test_a_cut_must_gain_more_than_it_costs():
+    # One odd row in n gains n H(1/n) bits, and costs log(n - 1) + log 7 - 2 H(1/n).
+    assert se.discretize(range(6), "abbbbb").tolist() == [0.5]  # 3.90 against 3.83
+    assert se.discretize(range(7), "abbbbbb").tolist() == []  # 4.14 against 4.21
 
 
 def test_a_value_at_a_cut_goes_below_it():

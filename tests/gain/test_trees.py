@@ -111,3 +111,42 @@ def test_another_numbering_is_refused(reference, rows, cause):
     tree = se.DecisionTree.fit(["ACGT", "ACGT", "ACAT", "ACAT"], list("xxyy"), reference=reference)
     with pytest.raises(se.InputError, match=cause):
         tree.predict(rows)
+
+
+def test_one_fit_gives_the_tree_and_its_validation():
+    # Without its fold, the lone row of class b cannot be learned.
+    tree = se.DecisionTree.fit({"x": list("ppppq")}, list("aaaab"), folds=5, algorithm="id3")
+    found = tree.validation
+    assert (tree.leaves, found.rows, found.correct, found.accuracy) == (2, 5, 4, 0.8)
+
+
+def test_the_text_gives_the_textbooks_entropies_on_request():
+    lines = str(se.DecisionTree.fit(TENNIS, target="play").with_entropy()).splitlines()
+    assert lines[:3] == [
+        "all rows [entropy 0.940, gain 0.247]",
+        "outlook = sunny [entropy 0.971, gain 0.971]",
+        "|   humidity = high: no (3.0) [entropy 0.000]",
+    ]
+
+
+def test_a_tree_is_written_as_text_or_saved(tmp_path):
+    tree = se.DecisionTree.fit(TENNIS, target="play")
+    se.write(tree, tmp_path / "a.txt")
+    se.write(tree, tmp_path / "a.json")
+    assert (tmp_path / "a.txt").read_text() == TENNIS_TREE + "\n"
+    assert str(se.read_tree(tmp_path / "a.json")) == TENNIS_TREE
+
+
+def test_pruning_raises_a_subtree_into_its_parents_place():
+    """The trees are those of Weka's J48, without and with subtree raising."""
+    columns, labels = (
+        {"u": list("qqqpqpqqqq"), "v": list("pppqqpppqq"), "w": list("qppqqpqqqq")},
+        list("aaabaababb"),
+    )
+    assert str(se.DecisionTree.fit(columns, labels, prune=False)).splitlines() == [
+        "w = q",
+        "|   v = p: a (3.0/1.0)",
+        "|   v = q: b (4.0/1.0)",
+        "w = p: a (3.0)",
+    ]
+    assert str(se.DecisionTree.fit(columns, labels)) == "v = p: a (6.0/1.0)\nv = q: b (4.0/1.0)"

@@ -38,6 +38,11 @@ ORDINARY = {
     "a QIIME header": "#" + CLEAN.replace("day\n", "day\n#q2:types,numeric,numeric\n"),
     "metadata with no gap": "Study,12\nSite,Oslo\n" + CLEAN,
     "trailing separators": CLEAN.replace("\n", ",\n"),
+    "Orange's rows": CLEAN.replace("day\n", "day\nstring,continuous,c\nmeta,,class\n"),
+    "Orange's letters": CLEAN.replace("day\n", "day\ns,c,c\nm,,c\n"),
+    "Orange's values": CLEAN.replace("day\n", "day\nanna cleo dan,c,c\n,,class\n"),
+    "names of groups": "Who,Given,\n" + CLEAN,
+    "a note between rows": CLEAN.replace("cleo", "#checked\ncleo"),
     "empty rows": CLEAN.replace("cleo", ",,\n\ncleo") + "\n\n",
 }
 SERIES = {
@@ -129,8 +134,10 @@ def test_a_table_of_text_loses_no_row(above, names, save):
 
 
 @pytest.mark.parametrize("header", ["gene,2019,2020,2021", "gene,1,2,3"])
-def test_names_may_be_numbers(header, save):
-    assert list(se.read_table(save("a", f"{header}\nabc,1,5,2\nxyz,2,3,1\n"))) == header.split(",")
+@pytest.mark.parametrize("title", ["", "Counts,,,\n"])
+def test_names_may_be_numbers(title, header, save):
+    table = se.read_table(save("a", f"{title}{header}\nabc,1,5,2\nxyz,2,3,1\n"))
+    assert list(table) == header.split(",")
 
 
 def test_whole_numbers_above_fractions_are_names(save):
@@ -198,16 +205,128 @@ def test_na_beside_other_codes_needs_a_word(save):
     ]
 
 
-def test_a_group_typed_in_two_ways_is_one_but_genotypes_are_not(save):
-    path = save("a", "id,host,genotype\ns1,Pig.,Aa\ns2,pig,aa\ns3,pig,AA\n")
+def distinct(path, ignore_case=False, **options):
+    table = se.read_table(path, ignore_case=ignore_case)
+    return se.table_entropy(table, **options).distinct.tolist()
+
+
+def hosts(**times):
+    return "host,y\n" + "".join(f"{name},y\n" * n for name, n in times.items())
+
+
+@pytest.mark.parametrize(
+    "times", [{"pig": 2, "Pig": 1}, {"pig": 18, "PIG": 2}, {"pig": 2, "pig.": 1}]
+)
+def test_a_rare_spelling_is_a_slip(times, save):
     with pytest.warns(se.InputWarning, match="taken as 'pig'"):
-        assert set(se.read_groups(path, "host").values()) == {"pig"}
-    assert len(set(se.read_groups(path, "genotype").values())) == 3
+        assert distinct(save("a", hosts(**times))) == [1, 1]
+
+
+def test_two_common_spellings_need_a_word(save):
+    path = save("a", hosts(lac=17, Lac=2))
+    with pytest.raises(
+        se.InputError, match=r"'lac' 17 times and 'Lac' 2 times.*`nominal`.*`ignore_case"
+    ):
+        distinct(path)
+    assert (distinct(path, nominal="host"), distinct(path, ignore_case=True)) == ([2, 1], [1, 1])
+
+
+def test_genotypes_keep_their_case_and_an_accent_is_one_however_it_is_stored(save):
+    assert distinct(save("a", hosts(AA=3, Aa=1, aa=3))) == [3, 1]
+    assert distinct(save("b", hosts(**{"caf\xe9": 3, "cafe\u0301": 3}))) == [1, 1]
 
 
 def test_a_total_is_no_row(save):
     with pytest.warns(se.InputWarning, match="line 6"):
         assert columns_of(save("a", CLEAN + "Total,1199.25,10\nMean dose,300,2.5\n")) == TABLE
+
+
+GENES = "gene,length\nS,10\nE,30\nM,20\nORF3,61\n"
+
+
+@pytest.mark.parametrize(
+    "last", ["Sum,121", "average,30.3", "Median,25", "SD,22.07", "SEM,11", "N,4\nMin,10\nMax,61"]
+)
+def test_each_statistic_is_known_by_its_value(last, save):
+    with pytest.warns(se.InputWarning, match="left out"):
+        assert se.read_table(save("a", GENES + last)).rows == 4
+
+
+@pytest.mark.parametrize("last", ["N,7", "N,4", "MAX,61", "SD,23", "Sum,120", "Count,"])
+def test_a_row_is_never_dropped_for_its_name(last, save):
+    assert se.read_table(save("a", GENES + last)).rows == 5
+
+
+def test_a_gene_above_a_total_stays(save):
+    with pytest.warns(se.InputWarning, match="line 7: 'Total' sums"):
+        assert se.read_table(save("a", GENES + "N,4\nTotal,125\n"))["gene"][-1] == "N"
+
+
+def test_a_total_that_is_wrong_is_kept_and_reported(save):
+    with pytest.warns(se.InputWarning, match="line 6: 'Total' does not sum"):
+        assert se.read_table(save("a", GENES + "Total,500\n")).rows == 5
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "seq1,seq2,class\nseq10,seq20,same\nseq11,seq21,same\nseq12,seq22,same\n",
+        "seq1,seq2\nseq10,seq20\nseq11,seq21\nseq12,seq22\n",
+        "strain,resistant\nOslo,resistant\nLima,susceptible\nPune,resistant\n",
+        "16S,18S\n1,2\n3,4\n5,6\n",
+        "id,taxa\n1,a;b\n2,a;c\n3,a;d\n",
+        "colour,n\n#ff0000,1\n#00ff00,2\n#0000ff,3\n",
+        "cap,gill\nc,d\nx,n\nb,k\n",
+    ],
+)
+@pytest.mark.parametrize("title", ["", "Results\n"])
+def test_a_clean_file_is_read_as_it_is(title, text, save):
+    table = se.read_table(save("a", title + text))
+    assert (list(table), table.rows) == (text.split()[0].split(","), 3)
+
+
+def test_full_rows_that_are_skipped_as_comments_are_reported(save):
+    with pytest.warns(se.InputWarning, match="line 4: skipped 1 full row"):
+        assert se.read_table(save("a", CLEAN.replace("cleo", "# cleo"))).rows == 3
+
+
+def test_long_ids_stay_apart(save):
+    ids = [90071992547409920 + step for step in range(3)]
+    path = save("a", "id,y\n" + "".join(f"{x},a\n" for x in ids))
+    assert columns_of(path)["id"] == list(map(str, ids))
+    assert distinct(path) == [3, 1] == se.table_entropy({"id": ids, "y": "aaa"}).distinct.tolist()
+
+
+@pytest.mark.parametrize(("one", "other"), [("4.1", "4.10"), ("07", "7")])
+def test_codes_that_become_one_number_are_reported(one, other, save):
+    path = save("a", f"lineage,y\n{one},a\n{other},b\n")
+    with pytest.warns(se.InputWarning, match=f"'{one}' and '{other}'.*`nominal`"):
+        assert se.attribute_gains(se.read_table(path), target="y").gain == 0
+    assert se.attribute_gains(se.read_table(path), target="y", nominal="lineage").gain == 1
+
+
+def test_arff_is_named(save):
+    with pytest.raises(se.InputError, match="ARFF"):
+        se.read_table(save("a", "@relation r\n@attribute x {a,b}\n@data\na\nb\n"))
+
+
+def test_a_merged_cell_holds_for_all_that_it_covers(tmp_path):
+    book = openpyxl.Workbook()
+    rows = [
+        ["Doses"],
+        ["host", "Given"],
+        [None, "am", "pm"],
+        ["pig", 1, 2],
+        [None, 3],
+        ["cow", 4, 5],
+    ]
+    for row in rows:
+        book.active.append(row)
+    for cells in ("A1:C1", "A2:A3", "B2:C2", "A4:A5", "B5:C5"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "a.xlsx")
+    expected = {"host": ["pig", "pig", "cow"], "am": [1, 3, 4], "pm": [2, 3, 5]}
+    assert columns_of(tmp_path / "a.xlsx") == expected
 
 
 @pytest.mark.parametrize("header", ["", "id\tgroup\n", "#SampleID\tgroup\n"])
@@ -218,6 +337,10 @@ def test_groups_need_no_header(header, save):
         "s3": "1",
         "s4": "01",
     }
+
+
+def test_numbered_ids_show_that_there_is_no_header(save):
+    assert se.read_table(save("a", "s09,outgroup\ns10,pig\ns11,pig\n")).rows == 3
 
 
 @pytest.mark.parametrize("header", ["", "id\tclade\n"])

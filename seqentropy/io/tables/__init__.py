@@ -128,10 +128,9 @@ def _table(rows: Iterator[Row], source: str, dialect: Dialect) -> Table:
     if not len(lines):
         raise InputError("there is a header but no data.")
     commas = any(has_decimal_comma(cell) for _, row in sample for cell in row if "," in cell)
-    names = layout.names + [""] * (len(texts) - len(layout.names))
     columns = [
         Cells(name or str(number), source, own, lines, dialect, commas)
-        for number, (name, own) in enumerate(zip(names, texts, strict=True), 1)
+        for number, (name, own) in enumerate(zip(layout.names, texts, strict=True), 1)
         if name or any(own)
     ]
     if repeated := [name for name, n in Counter(x.name for x in columns).items() if n > 1]:
@@ -148,7 +147,7 @@ def _table(rows: Iterator[Row], source: str, dialect: Dialect) -> Table:
 
 
 def _columns(body: Iterator[Row], layout: Layout, source: str) -> tuple[Ints, list[Texts]]:
-    width = max(layout.width, len(layout.names))
+    width = len(layout.names)
     lines, blocks, skipped = [np.empty(0, np.int64)], [np.empty((0, width), object)], []
     while chunk := list(itertools.islice(body, _ROWS_AT_ONCE)):
         if comments := {line: x for line, x in chunk if is_comment(x, layout.width)}:

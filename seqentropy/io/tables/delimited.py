@@ -61,7 +61,8 @@ def _delimiter_of(sample: list[str], decimal: str | None) -> str:
     if marks.startswith(";,") and decimal != ",":  # a cell may list items, as a lineage does
         first = next(index for index, line in enumerate(lines) if ";" in line)
         commas, semicolons = ({x.count(mark) for x in lines[max(first - 1, 0) :]} for mark in ",;")
-        return "," if len(commas) == 1 < len(semicolons) else ";"
+        finds_numbers = any(map(is_number, lower[-1].split(";")))
+        return ";" if len(commas) > 1 or (len(semicolons) == 1 and finds_numbers) else ","
     if marks == ", " and all(is_number(x) for line in lines for x in line.split() if "," in x):
         return " "
     if marks == " " and " " not in lines[0] and not any(map(is_number, lower[-1].split())):

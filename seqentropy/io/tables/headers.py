@@ -7,7 +7,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from seqentropy._support.numerals import is_number
-from seqentropy.errors import InputError
+from seqentropy.errors import InputError, plural
 from seqentropy.io.tables.delimited import Row, is_comment
 
 _COLUMNS_COMPARED = 50
@@ -23,7 +23,7 @@ _ROLES = re.compile(r"class|meta|ignore|weight|[cmiw]|")
 
 class Layout(NamedTuple):
     names: list[str]
-    """Empty for a table with no header."""
+    """Empty where a column has none."""
     first_line: int
     """No data comes before this line."""
     width: int
@@ -56,24 +56,30 @@ class _Data:
         below = [x[column] for x in self._patterns[row + 1 :] if len(x) > column]
         if self._patterns[row][column] in below:
             return True
-        return False if 2 * len(set(below)) <= len(below) else None
+        repeated = sum(count for count in Counter(below).values() if count > 1)
+        return False if 2 * repeated > len(below) else None
 
     def has_word_above_numbers(self, row: int) -> bool:
         return False in itertools.compress(self.matches(row), self.numeric)
 
     def is_data(self, row: int) -> bool:
         cells, matches = self._rows[row], self.matches(row)
-        if len(cells) < self.width or self.has_word_above_numbers(row) or self._is_numbering(row):
+        if len(cells) < self.width or self.has_word_above_numbers(row) or self.has_usual_names(row):
             return False
-        if True in itertools.compress(matches, self.numeric):
+        next_id = re.sub(r"\d{1,9}$", lambda x: f"{int(x[0]) + 1:0{len(x[0])}}", cells[0])
+        counts_on = next_id != cells[0] and [next_id] in (x[:1] for x in self._rows[row + 1 :][:1])
+        if counts_on or True in itertools.compress(matches, self.numeric):
             return True
         if True in matches:
-            return False not in matches and cells[0].casefold() not in _NAMES_OF_IDS
+            return False not in matches
         return all(self.numeric) and sum(cell not in self._missing for cell in cells) <= 1
 
-    def _is_numbering(self, row: int) -> bool:
-        """Recognise names that are numbers: ``,0,1``, ``gene,1,2,3`` or ``gene,0,24``."""
+    def has_usual_names(self, row: int) -> bool:
+        """Recognise ``id,x``, ``seq1,seq2``, ``,0,1``, ``gene,1,2,3`` and ``gene,0,24``."""
         first, *names = self._rows[row][: self.width]
+        is_pair = re.fullmatch(r"\D+1", first) and names[:1] == [f"{first[:-1]}2"]
+        if is_pair or (first.casefold() in _NAMES_OF_IDS and not any(self.numeric)):
+            return True
         if not names or not all(map(str.isdecimal, names)) or self.matches(row)[0]:
             return False
         start = int(names[0]) if first and len(names) > 2 else 0
@@ -93,16 +99,15 @@ def find_layout(sample: list[Row], missing: Collection[str]) -> Layout:
     line, cells = rows[top]
     if data.is_data(top):
         comments = [own for number, own in sample if number < line and own[0].startswith("#")]
-        return Layout(
-            _names_in_comment(comments[-1], data.width) if comments else [], line, data.width
-        )
+        names = _names_in_comment(comments[-1], data.width) if comments else []
+        return Layout(names or [""] * len(cells), line, data.width)
     names = [cell[1:-1] if re.fullmatch("'.+'", cell) else cell for cell in cells]
     names[0] = names[0].removeprefix("#")
     if len(names) == data.width - 1 and data.numeric[-1]:  # R has no name for its row names
         names = ["", *names]
     if len(names) < data.width:
         raise InputError(
-            f"the header has {len(names)} names, but the rows have {data.width} cells. "
+            f"the header has {plural(len(names), 'name')}, but the rows have {data.width} cells. "
             "Name every column, or set `delimiter`.",
             line=line,
         )
@@ -126,18 +131,15 @@ def _top_of_table(rows: list[Row], data: _Data) -> int:
             are_notes = all(
                 not data.is_data(x) and (is_short[x] or True in data.matches(x)) for x in above
             )
-            return row if are_titles or (follows_gap and are_notes and any(data.numeric)) else top
-        is_names = True not in matches and (has_word or not any(data.numeric)) and not is_short[row]
-        is_all_new = set(matches) == {False}
+            return row if any(data.numeric) and (are_titles or (follows_gap and are_notes)) else top
+        is_like_data = True in matches and not data.has_usual_names(row)
+        if is_like_data or is_short[row] or _rows_of_units(rows, row, data):
+            continue
+        title, is_all_new = ",".join(rows[row - 1][1]), set(matches) == {False}
         if (
-            is_names
-            and not _rows_of_units(rows, row, data)
-            and (
-                all(is_short[top:row])
-                or (follows_gap and (has_word or is_all_new))
-                or (is_all_new and all(data.numeric))
-                or (is_all_new and _SENTENCE.fullmatch(",".join(rows[row - 1][1])))
-            )
+            all(is_short[top:row])
+            or (follows_gap and (has_word or is_all_new or (data.width == 1 and " " in title)))
+            or (is_all_new and (all(data.numeric) or _SENTENCE.fullmatch(title)))
         ):
             top = row
     return top
