@@ -4,6 +4,8 @@ from .series.curve import ComplexityIndices as ComplexityIndices
 from .series.curve import Curve as Curve
 from .series.dispersion import dispersion_entropy as dispersion_entropy
 from .series.fuzzy import fuzzy_entropy as fuzzy_entropy
+from .series.groups import GroupComparison as GroupComparison
+from .series.groups import compare_groups as compare_groups
 from .series.inputs import SeriesFiles as SeriesFiles
 from .series.inputs import TimeSeries as TimeSeries
 from .series.multiscale import MultiscaleOptions as MultiscaleOptions

@@ -5,10 +5,9 @@ import click
 import seqentropy as se
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import common, figures, tables
-from seqentropy.errors import OptionError
+from seqentropy.errors import OptionError, plural
 from seqentropy.io.outputs import Output
 from seqentropy.io.series import SERIES_FORMATS
-from seqentropy.measures.units import unit_name
 from seqentropy.series.coarse_graining import METHODS
 from seqentropy.series.mappings import MAPPINGS
 from seqentropy.series.multiscale import MEASURES, MEASURES_WITH_TOLERANCE
@@ -16,6 +15,8 @@ from seqentropy.series.multiscale import MEASURES, MEASURES_WITH_TOLERANCE
 
 class ReadingOptions(tables.TableDialect):
     column: tuple[str, ...]
+    ignore: tuple[str, ...]
+    beats: str | None
     input_format: str
 
 
@@ -28,7 +29,12 @@ class MeasureOptions(TypedDict):
     tolerance: float | None
     delay: int
     classes: int
+    start: int
+    valid: str | None
     max_points: int | None
+    epoch: str | None
+    keep_outliers: bool
+    normalize: bool
     skip_missing: bool
     mapping: str | None
     alphabet: str
@@ -39,14 +45,22 @@ class MeasureOptions(TypedDict):
 
 
 @subcommand(
-    "rr.txt --plot mse.png", "subjects/*.csv --column RR --max-points 5000 --summary index.csv"
+    "rr.txt --plot mse.png",
+    "rr/*.txt --valid 0.3-2 --max-points 5000 --groups groups.tsv --compare tests.tsv",
+    "night.edf --column Fp1,Cz --epoch 30s --plot night.png",
 )
 @common.files
 @click.option(
     "--column",
     multiple=True,
     metavar="LIST|all",
-    help="Columns to measure, by name or number. Needed if several hold numbers. Repeatable.",
+    help="Columns or channels to measure, as Fp1,Cz or 3-6. Needed if there are several.",
+)
+@click.option("--ignore", multiple=True, metavar="LIST", help="Columns or channels to leave out.")
+@common.option(
+    "--beats",
+    metavar="EXT",
+    help="Measure the intervals between normal beats in this annotation file of a WFDB record.",
 )
 @common.choice("--measure", of=MEASURES, default="sample", help="Kind of entropy")
 @common.choice(
@@ -64,8 +78,18 @@ class MeasureOptions(TypedDict):
 @common.number("--tolerance", help="Tolerance in the series' own units, in place of -r.")
 @common.integer("--delay", default=1, help="Distance between the points of a template.")
 @common.integer("--classes", default=6, help="Number of amplitude classes for dispersion entropy.")
+@common.integer("--start", default=0, help="Skip this many points at the start of each series.")
+@common.option(
+    "--valid",
+    metavar="LOW-HIGH",
+    help="Drop the values outside this range and join the rest, as is usual for beat intervals.",
+)
+@common.flag("--keep-outliers", "Measure a series even if a few outliers set its tolerance.")
 @common.integer(
     "--max-points", help="Measure only the first N points. Curves compare only at equal length."
+)
+@common.option(
+    "--epoch", metavar="N|Ns", help="Measure each stretch of N points, or of N seconds, apart."
 )
 @common.flag("--skip-missing", "Measure around missing values, never joining across them.")
 @common.choice(
@@ -77,9 +101,13 @@ class MeasureOptions(TypedDict):
     "--shuffles", help="Number of shuffles to measure as a control.  [default: 10 for sequences]"
 )
 @common.base_of("e")
+@common.flag("--normalize", "Divide permutation or dispersion entropy by its greatest value.")
+@common.reads("--groups", help="Table of the files' names and their groups.")
+@tables.target
 @common.input_as(SERIES_FORMATS)
 @common.table_output
 @common.writes("--summary", help="Write the complexity index of each curve, which is its sum.")
+@common.writes("--compare", help="Write the groups' means, and a test at each scale.")
 @figures.figure_of("the curves")
 @common.threads
 @common.scheduler
@@ -88,9 +116,12 @@ def command(
     files: tuple[str, ...],
     reading: ReadingOptions,
     options: MeasureOptions,
+    groups: str | None,
+    target: str | None,
     output: Output,
     format: str | None,
     summary: Output | None,
+    compare: Output | None,
     plot: Output | None,
     figure: figures.FigureOptions,
 ) -> Summary:
@@ -99,18 +130,40 @@ def command(
     The defaults are PhysioNet's, in nats. An inf or NA comes with a warning that says why.
     """
     _check_usage(options)
-    curves = se.multiscale_entropy(se.stream_series(files, **reading), **options)
+    if compare and not groups:
+        raise OptionError("--compare needs --groups, to say which files belong together.")
+    if not groups:
+        common.warn_if_typed("target", idle="without --groups")
+    curves = se.multiscale_entropy(
+        se.stream_series(files, **reading),
+        groups=se.read_groups(groups, target) if groups else None,
+        strict=True,
+        **options,
+    )
     indices = curves.summary()
     se.write(curves, output, format=format, threads=options["threads"])
     if summary:
         se.write(indices, summary)
+    if compare:
+        se.write(se.compare_groups(curves), compare)
     if plot:
         se.write(se.plot.multiscale(curves, **figure), plot)
+    return _summary(curves, indices)
+
+
+def _summary(curves: "se.Curve", indices: "se.ComplexityIndices") -> Summary:
     lengths = " to ".join(f"{x:,}" for x in sorted({indices.points.min(), indices.points.max()}))
-    return (
-        f"{len(indices):,} series of {lengths} points",
-        f"{curves.measure} entropy in {unit_name(curves.base)}",
-    )
+    if indices.epoch is None:
+        parts = [f"{len(indices):,} series of {lengths} points"]
+    else:
+        series = (indices.epoch == 1).sum()
+        parts = [f"{plural(len(indices), 'epoch')} of {lengths} points in {series:,} series"]
+    if curves.incomplete_epochs:
+        parts.append(f"{plural(curves.incomplete_epochs, 'incomplete last epoch')} left out")
+    if curves.invalid_points:
+        parts.append(f"{plural(curves.invalid_points, 'value')} outside --valid dropped")
+    unit = ", normalized" if curves.normalized else f" in {curves.unit}"
+    return (*parts, f"{curves.measure} entropy{unit}")
 
 
 def _check_usage(options: MeasureOptions) -> None:
@@ -118,5 +171,7 @@ def _check_usage(options: MeasureOptions) -> None:
         raise OptionError("Give the tolerance by -r or by --tolerance, not both.")
     if options["measure"] not in MEASURES_WITH_TOLERANCE:
         common.warn_if_typed("r", "tolerance", idle=f"on {options['measure']} entropy")
+    if options["normalize"]:
+        common.warn_if_typed("base", idle="with --normalize")
     if options["measure"] != "dispersion":
         common.warn_if_typed("classes", idle="without --measure dispersion")

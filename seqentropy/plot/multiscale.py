@@ -1,38 +1,35 @@
-"""Entropy against scale."""
+"""Multiscale entropy: a curve for each series, or the figure that suits a larger study."""
 
+import math
 from collections.abc import Iterable, Sequence
-from pathlib import PurePath
 from typing import Unpack
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
-from seqentropy._support.arrays import Floats
-from seqentropy.errors import InputError
-from seqentropy.measures.units import unit_name
-from seqentropy.plot.options import FigureOptions
-from seqentropy.plot.style import (
-    BLUE,
-    COLOURS,
-    GREY,
-    MARKERS,
-    SMALL,
-    literal,
-    panel,
-    side_legend,
-    styled,
-    whole_ticks,
-    with_unit,
+from seqentropy.errors import OptionError
+from seqentropy.plot.multiscale_axes import (
+    MOST_LINES,
+    add_legend,
+    curve_names,
+    entropy_label,
+    heat_map,
+    heat_map_height,
+    keep_title,
+    label_scale_axes,
+    line_style,
+    note_gaps,
+    scale_columns,
+    with_gaps,
 )
+from seqentropy.plot.multiscale_epochs import draw_epochs
+from seqentropy.plot.multiscale_groups import draw_groups
+from seqentropy.plot.options import FigureOptions
+from seqentropy.plot.style import BLUE, GREY, add_title, literal, panel, styled
 from seqentropy.series.curve import Curve
 
-_MOST_NAMED = 16
 _BAND, _CONTROL = 0.25, "Shuffled (mean ± 2 SD)"
-_METHODS = {"coarse": "", "composite": ", composite", "refined": ", refined composite"}
 
 
 @styled
@@ -43,75 +40,81 @@ def multiscale(
     ax: Axes | None = None,
     **options: Unpack[FigureOptions],
 ) -> Figure:
-    """Draw each series' curve, with a band of two SD around the mean of its shuffles.
+    """Draw entropy against scale. A value that is not finite leaves a gap.
 
-    A value that is not finite leaves a gap. `labels` replace the series' own names.
+    Each series gets a curve, with a band of two standard deviations around the mean of its
+    shuffles. More than 16 series are a heat map. Epochs are drawn against time. Groups get a mean
+    curve and its standard error each, beside their complexity indices.
+
+    Parameters
+    ----------
+    curves
+        What `multiscale_entropy` returned, or several such results.
+    labels
+        A name for each series, in place of its own. Equal labels share a colour.
+    ax
+        Axes of your own to draw into. A further call adds to them, in other colours.
+    **options
+        `title`, `font` and `size`: see `FigureOptions`.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> import seqentropy as se
+    >>> noise = se.read_table("data/synthetic_noise.tsv.gz")
+    >>> se.write(se.plot.multiscale(se.multiscale_entropy(noise, scales="1-5")), "noise.png")
     """
-    given = [curves] if isinstance(curves, Curve) else curves
-    curves = [curve for several in given for curve in several.split()]
-    if len({(curve.measure, unit_name(curve.base)) for curve in curves}) != 1:
-        raise InputError("Give at least one curve, and all of one measure and one unit.")
-    is_listed = 1 < len(curves) <= _MOST_NAMED
-    figure, ax = panel(ax, 5.8 if is_listed else 4.4, 3.1, options)
-    lines = [_draw(ax, curve, index, len(curves)) for index, curve in enumerate(curves)]
-    names = [literal(name, 30) for name in labels or _names(curves)]
-    band = (
-        [Patch(color=GREY, alpha=_BAND)] if any(x.shuffled_mean is not None for x in curves) else []
-    )
-    if is_listed:
-        side_legend(ax, [*lines, *band], names + [_CONTROL] * len(band))
-    else:
-        ax.set_title(names[0] if len(curves) == 1 else f"{len(curves):,} series")
-    if band and not is_listed:
-        ax.legend(band, [_CONTROL], loc="lower right")
-    _label_axes(ax, curves)
+    given = [curves] if isinstance(curves, Curve) else list(curves)
+    every = Curve.joined(given)
+    if every.group is not None:
+        if labels is not None:
+            raise OptionError("`labels` cannot be used with groups, which have their own names.")
+        return draw_groups(every, ax, options)
+    if every.epoch is not None:
+        return draw_epochs(every, labels, ax, options)
+    each = [curve for several in given for curve in several.split()]
+    names = curve_names(each, labels, ax)
+    if len(set(names)) > MOST_LINES and every.shuffled_mean is None:
+        return _draw_heat_map(every, each, names, ax, options)
+    return _draw_curves(every, each, names, ax, options)
+
+
+def _draw_curves(
+    every: Curve, each: list[Curve], names: list[str], ax: Axes | None, options: FigureOptions
+) -> Figure:
+    is_listed = len(set(names)) <= MOST_LINES
+    figure, ax = panel(ax, 5.8 if is_listed and len(set(names)) > 1 else 4.4, 3.1, options)
+    for curve, name in zip(each, names, strict=True):
+        style = line_style(ax, name) if is_listed else {"color": BLUE, "alpha": 0.35}
+        ax.plot(
+            curve.scale, with_gaps(curve.entropy), **{"lw": 1, "marker": ".", "ms": 1.5, **style}
+        )
+        if curve.shuffled_mean is not None and curve.shuffled_sd is not None:
+            mean, reach = with_gaps(curve.shuffled_mean), 2 * np.nan_to_num(curve.shuffled_sd)
+            shade = _BAND / len(each) ** 0.75  # bands pile up, and must not bury the curves
+            band = ax.fill_between(curve.scale, mean - reach, mean + reach, color=GREY, alpha=shade)
+            band.set_label(_CONTROL)
+            if is_listed and len(each) > 1:
+                ax.plot(curve.scale, mean, color=style["color"], lw=0.6, ls=":")
+    label_scale_axes(ax, every)
+    note_gaps(ax, every.entropy)
+    listed = add_legend(ax)
+    alone = literal(names[0], 200) if is_listed else f"{len(each):,} series"
+    keep_title(ax, "" if listed else alone, options)
     return figure
 
 
-def _draw(ax: Axes, curve: Curve, index: int, among: int) -> Artist:
-    colour, marker = COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)]
-    [line] = ax.plot(curve.scale, _finite(curve.entropy), color=colour, marker=marker, ms=3.2, lw=1)
-    if among > _MOST_NAMED:
-        line.set(color=BLUE, alpha=0.35, marker=".", markersize=1.5)
-    if curve.shuffled_mean is not None and curve.shuffled_sd is not None:
-        mean, reach = _finite(curve.shuffled_mean), 2 * np.nan_to_num(curve.shuffled_sd)
-        shade = _BAND / among**0.75  # bands pile up, and must not bury the curves
-        ax.fill_between(curve.scale, mean - reach, mean + reach, color=GREY, alpha=shade, lw=0.8)
-        if 1 < among <= _MOST_NAMED:
-            ax.plot(curve.scale, mean, color=colour, lw=0.6, ls=":")
-    return line
-
-
-def _finite(values: Floats) -> Floats:
-    return np.where(np.isfinite(values), values, np.nan)
-
-
-def _label_axes(ax: Axes, curves: list[Curve]) -> None:
-    first, every = curves[0], np.concatenate([curve.scale for curve in curves])
-    valued = every[np.isfinite(np.concatenate([curve.entropy for curve in curves]))]
-    ax.set_xlabel(f"Scale (points per block){_METHODS[first.method]}")
-    ax.set_ylabel(with_unit(f"{first.measure.replace('-', ' ').capitalize()} entropy", first.base))
-    ax.set_ylim(min(ax.dataLim.y0, 0), 1.08 * max(ax.dataLim.y1, 0.1))
-    if len(valued) < len(every):
-        note = f"{len(every) - len(valued):,} of {len(every):,} values are not finite"
-        ax.text(0.02, 0.03, note, color=GREY, size=SMALL, transform=ax.transAxes)
-    largest = (valued if len(valued) else every).max()
-    if largest > 10 * len(first):  # a few scales, far apart
-        ax.set(xscale="log", xlim=(0.9 * every.min(), 1.1 * largest))
-        ax.xaxis.set(
-            major_formatter=StrMethodFormatter("{x:,.0f}"), minor_formatter=NullFormatter()
-        )
-    else:
-        ax.set_xlim(0, largest + max(0.5, 0.025 * largest))
-        whole_ticks(ax.xaxis)
-
-
-def _names(curves: list[Curve]) -> list[str]:
-    """Name the curves by whatever tells them apart: series, file, or both."""
-    series = [curve.series[0] for curve in curves]
-    files = [PurePath(curve.file[0] or "").stem for curve in curves]
-    both = [
-        f"{curve.file[0] or number}: {curve.series[0]}" for number, curve in enumerate(curves, 1)
-    ]
-    choices = [files, series] if all(files) and len(curves) > 1 else [series]
-    return next((names for names in choices if len(set(names)) == len(curves)), both)
+def _draw_heat_map(
+    every: Curve, each: list[Curve], names: list[str], ax: Axes | None, options: FigureOptions
+) -> Figure:
+    figure, ax = panel(ax, 5.2, heat_map_height(len(each)), options)
+    scales = np.unique(every.scale)
+    values = np.full((len(each), len(scales)), math.nan)
+    for row, curve in zip(values, each, strict=True):
+        row[np.searchsorted(scales, curve.scale)] = curve.entropy
+    heat_map(ax, [(scale_columns(ax, every), values)], names, entropy_label(every))
+    add_title(ax, f"{len(each):,} series", options)
+    return figure

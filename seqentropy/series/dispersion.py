@@ -7,7 +7,7 @@ import numpy as np
 
 from seqentropy._support.arrays import Floats, pattern_numbers
 from seqentropy.series.options import CheckedOptions, SeriesOptions
-from seqentropy.series.single import single_scale
+from seqentropy.series.single import Entropy, single_scale
 from seqentropy.series.templates import (
     Estimate,
     Measure,
@@ -18,8 +18,13 @@ from seqentropy.series.templates import (
 
 
 def dispersion_entropy(
-    series: Any, m: int = 2, classes: int = 6, **options: Unpack[SeriesOptions]
-) -> float:
+    series: Any,
+    m: int = 2,
+    classes: int = 6,
+    *,
+    axis: int | None = None,
+    **options: Unpack[SeriesOptions],
+) -> Entropy:
     """Return the entropy of runs of `m` amplitude classes (Rostaghi and Azami 2016).
 
     Parameters
@@ -31,13 +36,15 @@ def dispersion_entropy(
     classes
         The number of classes. They cut a normal curve with the series' mean and standard
         deviation into equal areas.
+    axis
+        Measure each series that runs along this axis of an array, and return an array.
     **options
-        `delay`, `skip_missing`, `base` and the others of `SeriesOptions`, as in
+        `delay`, `normalize`, `base` and the others of `SeriesOptions`, as in
         `multiscale_entropy`.
 
     Returns
     -------
-    float
+    float or ndarray
         In nats by default, and at most m ln `classes`.
 
     Examples
@@ -45,7 +52,7 @@ def dispersion_entropy(
     >>> dispersion_entropy([1, 1, 9, 9, 1], classes=2, base=2)
     2.0
     """
-    return single_scale(series, CheckedOptions(DISPERSION, m, classes=classes, **options))
+    return single_scale(series, axis, CheckedOptions(DISPERSION, m, classes=classes, **options))
 
 
 def _dispersion(sums: Floats, scale: int, settings: Settings) -> Estimate:
@@ -57,4 +64,8 @@ def _dispersion(sums: Floats, scale: int, settings: Settings) -> Estimate:
     return pattern_entropy(pattern_numbers(templates.astype(np.int64)))
 
 
-DISPERSION = Measure("dispersion", _dispersion, has_tolerance=False)
+def _maximum(m: int, classes: int) -> float:
+    return m * math.log(classes)
+
+
+DISPERSION = Measure("dispersion", _dispersion, has_tolerance=False, maximum=_maximum)

@@ -10,7 +10,7 @@ from seqentropy._support.arrays import Floats
 from seqentropy._support.threads import thread_map
 from seqentropy.series._fuzzy import similarity
 from seqentropy.series.options import CheckedOptions, SeriesOptions
-from seqentropy.series.single import single_scale
+from seqentropy.series.single import Entropy, single_scale
 from seqentropy.series.templates import (
     TOO_SHORT,
     Estimate,
@@ -29,8 +29,9 @@ def fuzzy_entropy(
     r: float = 0.2,
     *,
     tolerance: float | None = None,
+    axis: int | None = None,
     **options: Unpack[SeriesOptions],
-) -> float:
+) -> Entropy:
     """Return sample entropy with a soft match: a pair at the distance d counts exp(-(d / r)²).
 
     Each template first loses its own mean. This is the form credited to Chen and others (2009).
@@ -45,13 +46,15 @@ def fuzzy_entropy(
     r, tolerance
         The distance at which a pair counts 1/e: `r` standard deviations or, if it is given,
         `tolerance` in the series' own units.
+    axis
+        Measure each series that runs along this axis of an array, and return an array.
     **options
         `delay`, `skip_missing`, `base` and the others of `SeriesOptions`, as in
         `multiscale_entropy`.
 
     Returns
     -------
-    float
+    float or ndarray
         In nats by default.
 
     Examples
@@ -59,7 +62,7 @@ def fuzzy_entropy(
     >>> round(fuzzy_entropy([1, 2, 3, 1, 2, 4, 1, 2, 3, 1, 2, 4]), 3)
     1.389
     """
-    return single_scale(series, CheckedOptions(FUZZY, m, r, tolerance, **options))
+    return single_scale(series, axis, CheckedOptions(FUZZY, m, r, tolerance, **options))
 
 
 def _fuzzy(sums: Floats, scale: int, settings: Settings) -> Estimate:

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from seqentropy._support.arrays import Floats, Ints, is_missing
-from seqentropy.errors import InputError, warn
+from seqentropy._support.numerals import is_number
+from seqentropy.errors import InputError, require_whole, warn
 from seqentropy.sequence.batch import Batch
 from seqentropy.sequence.records import RecordStream, as_batch, as_batches, is_sequence
 from seqentropy.series.mappings import letters_to_numbers
@@ -22,6 +23,8 @@ class TimeSeries(np.ndarray[Any, np.dtype[np.float64]]):
     ----------
     name, file
         The column or channel, and its file. A slice of the array keeps both.
+    rate
+        Samples a second, if the file says.
     lines
         The file's line for each value, if it has lines.
     from_sequence
@@ -30,6 +33,7 @@ class TimeSeries(np.ndarray[Any, np.dtype[np.float64]]):
 
     name = "series"
     file = ""
+    rate: float | None = None
     lines: Ints | range | None = None
     from_sequence = False
 
@@ -73,11 +77,12 @@ def as_series(data: Any, mapping: str | None = None, alphabet: str = "auto") -> 
     """Take exactly one series: numbers, or a sequence."""
     if not isinstance(data, np.ndarray) and is_sequence(data):
         return next(sequence_series(as_batch(data, alphabet), mapping))
-    if mapping is not None:
-        warn("`mapping` has no effect on a series that already is numbers.")
-    values = as_numbers(data)
+    values = as_numbers(data, mapping)
     if values.ndim == 0 or values.size != max(values.shape):
-        raise InputError(f"A series has one dimension, but this has the shape {values.shape}.")
+        advice = " For several, give the `axis` along which time runs." * (values.ndim > 1)
+        raise InputError(
+            f"A series has one dimension, but this has the shape {values.shape}.{advice}"
+        )
     if isinstance(data, TimeSeries):
         return named_series(values.ravel(), **{"name": data.name, **vars(data)})
     name = getattr(data, "name", None)
@@ -97,19 +102,19 @@ def each_series(data: Any, mapping: str | None, alphabet: str) -> Iterator[TimeS
     elif hasattr(data, "__array__") or is_sequence(data) or not isinstance(data, Iterable):
         yield as_series(data, mapping, alphabet)
     else:
-        yield from _listed_series(iter(data), mapping, alphabet)
+        yield from _listed_series(data, mapping, alphabet)
 
 
-def _listed_series(
-    items: Iterator[Any], mapping: str | None, alphabet: str
-) -> Iterator[TimeSeries]:
+def _listed_series(data: Iterable[Any], mapping: str | None, alphabet: str) -> Iterator[TimeSeries]:
+    items = iter(data)
     head = list(itertools.islice(items, 2))
     every = itertools.chain(head, items)
     # Nested lists of one length are a matrix, whose series could be its rows or its columns.
     is_matrix = len(head) == 2 and all(
         isinstance(item, list | tuple) and len(item) == np.size(head[0]) for item in head
     )
-    if is_matrix or not head or not hasattr(head[0], "__len__"):
+    is_one = not head or not hasattr(head[0], "__len__") or _is_numeral(head[0])
+    if is_matrix or is_one:
         yield as_series(list(every), mapping, alphabet)
         return
     for number, item in enumerate(every, 1):
@@ -119,8 +124,29 @@ def _listed_series(
         yield series
 
 
-def as_numbers(data: Any) -> Floats:
+def _is_numeral(item: Any) -> bool:
+    """Numbers left as text are a mistake to point out, not a list of sequences."""
+    return isinstance(item, str) and is_number(item)
+
+
+def series_along(
+    data: Any, axis: int, mapping: str | None
+) -> tuple[list[TimeSeries], tuple[int, ...]]:
+    """Return the series that run along an axis of an array, and the shape of the other axes."""
+    values = as_numbers(data, mapping)
+    values = np.moveaxis(values, require_whole("axis", axis, -values.ndim, values.ndim - 1), -1)
+    shape = values.shape[:-1]
+    names = [",".join(str(x + 1) for x in index) or "series" for index in np.ndindex(shape)]
+    if hasattr(data, "columns") and axis in (0, -2):
+        names = list(map(str, data.columns))
+    rows = np.ascontiguousarray(values).reshape(len(names), values.shape[-1])
+    return list(map(named_series, rows, names)), shape
+
+
+def as_numbers(data: Any, mapping: str | None = None) -> Floats:
     """Return an array of any shape, with NaN for `None`, pandas' NA and masked values."""
+    if mapping is not None:
+        warn("`mapping` has no effect on a series that already is numbers.")
     try:
         array = data if hasattr(data, "filled") else np.asarray(data)
         if array.dtype == object:

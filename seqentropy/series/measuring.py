@@ -1,9 +1,9 @@
-"""From one series to its curve: every scale, the shuffled control, and the warnings."""
+"""From one series to its curve: every epoch and scale, the shuffled control, and the warnings."""
 
 import functools
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,8 @@ from seqentropy._support.threads import thread_map
 from seqentropy.series.coarse_graining import estimate_at_scale
 from seqentropy.series.curve import Curve
 from seqentropy.series.inputs import TimeSeries
-from seqentropy.series.options import CheckedOptions
+from seqentropy.series.options import CheckedOptions, Seconds
+from seqentropy.series.outliers import check_outliers
 from seqentropy.series.scales import format_scales
 from seqentropy.series.selection import select_points, settings_for, warn_about
 from seqentropy.series.templates import Estimate, Settings
@@ -31,66 +32,111 @@ class CurveMaker:
     scales: tuple[int, ...]
     method: str
     shuffles: int | None
+    epoch: int | Seconds | None
+    strict: bool
 
     def curve(self, series: TimeSeries) -> Curve:
-        measure, size = self.options.measure, len(self.scales)
-        values = select_points(series, self.options)
-        settings = settings_for(values, self.options)
+        options, has_epochs = self.options, self.epoch is not None
+        selection = select_points(series, options, self.epoch)
+        check_outliers(selection, options, self.strict and not has_epochs)
+        settings = [settings_for(values, options) for values in selection.epochs]
         default = _SHUFFLES_OF_SEQUENCES if series.from_sequence else 0
         shuffles = default if self.shuffles is None else self.shuffles
-        versions = itertools.chain([values], _shuffled(values, shuffles))
-        estimates = (x for version in versions for x in self._estimates(version, settings))
-        found = list(progress.tracked(estimates, series.name, size * (1 + shuffles), "scale"))
-        self._explain(series, found[:size], settings)
-        nats = np.array([x.entropy for x in found]).reshape(-1, size)
-        entropy = nats / self.options.nats_per_unit + 0.0
+        (epochs, length), size = selection.epochs.shape, len(self.scales)
+
+        estimates = self._of_epochs(selection.epochs, settings, shuffles)
+        per_epoch = (1 + shuffles) * size
+        found = list(progress.tracked(estimates, series.name, epochs * per_epoch, "scale"))
+        unshuffled = [found[first : first + size] for first in range(0, len(found), per_epoch)]
+        self._explain(series, unshuffled, settings)
+
+        nats = np.reshape([x.entropy for x in found], (epochs, 1 + shuffles, size))
+        entropy = nats.swapaxes(0, 1).reshape(1 + shuffles, -1) / options.nats_per_unit + 0.0
         mean, sd = _control(series, entropy[0], entropy[1:]) if shuffles else (None, None)
-        pairs = np.array([(x.pairs_m, x.pairs_next) for x in found[:size]]).T
-        pairs_m, pairs_next = pairs if measure.name == "sample" else np.full(pairs.shape, np.nan)
+        pairs = np.array([(x.pairs_m, x.pairs_next) for own in unshuffled for x in own]).T
+        pairs = pairs if options.measure.name == "sample" else np.full(pairs.shape, np.nan)
+        tolerance = [x.tolerance if options.measure.has_tolerance else np.nan for x in settings]
+        scale = np.tile(self.scales, epochs)
+        start = np.repeat(selection.places[::length][:epochs], size) if has_epochs else None
         return Curve(
-            series=constant_column(series.name, size),
-            scale=np.array(self.scales),
-            points=len(values) // np.array(self.scales),
+            series=constant_column(series.name, len(scale)),
+            scale=scale,
+            points=length // scale,
             entropy=entropy[0],
-            pairs_m=pairs_m,
-            pairs_next=pairs_next,
-            tolerance=np.full(size, settings.tolerance if measure.has_tolerance else np.nan),
-            file=constant_column(series.file or None, size),
+            pairs_m=pairs[0],
+            pairs_next=pairs[1],
+            tolerance=np.repeat(tolerance, size),
+            file=constant_column(series.file or None, len(scale)),
             shuffled_mean=mean,
             shuffled_sd=sd,
-            length=np.full(size, len(values)),
-            measure=measure.name,
+            epoch=np.repeat(np.arange(1, epochs + 1), size) if has_epochs else None,
+            start=start,
+            group=None,
+            length=np.full(len(scale), length),
+            rate=np.full(len(scale), series.rate or np.nan),
+            measure=options.measure.name,
             method=self.method,
-            base=self.options.base,
+            base=options.base,
+            normalized=options.normalize,
+            invalid_points=selection.invalid,
+            incomplete_epochs=int(selection.left_over > 0),
         )
 
-    def _estimates(self, values: Floats, settings: Settings) -> Iterator[Estimate]:
+    def _of_epochs(
+        self, epochs: Floats, settings: list[Settings], shuffles: int
+    ) -> Iterable[Estimate]:
+        """Give the estimates epoch by epoch: first its own, then those of each shuffle."""
+
+        def of_epoch(index: int) -> Iterator[Estimate]:
+            for values in itertools.chain([epochs[index]], _shuffled(epochs[index], shuffles)):
+                yield from self._at_scales(values, settings[index])
+
+        if len(epochs) == 1:
+            return of_epoch(0)
+        threads = self.options.threads_for(epochs.shape[1])
+        measured = thread_map(lambda index: list(of_epoch(index)), range(len(epochs)), threads)
+        return itertools.chain.from_iterable(measured)
+
+    def _at_scales(self, values: Floats, settings: Settings) -> Iterator[Estimate]:
         measure = self.options.measure
         at = functools.partial(estimate_at_scale, measure, self.method, values, settings)
         # The threads share out the work within a scale of many points, or else whole scales.
         enough = measure.threaded_from if len(self.scales) > 1 else 0
         long = [scale for scale in self.scales if len(values) // scale >= enough]
         yield from map(at, long)
-        yield from thread_map(at, self.scales[len(long) :], settings.threads)
+        yield from thread_map(at, self.scales[len(long) :], self.options.threads_for(len(values)))
 
-    def _explain(self, series: TimeSeries, found: list[Estimate], settings: Settings) -> None:
+    def _explain(
+        self, series: TimeSeries, epochs: list[list[Estimate]], settings: list[Settings]
+    ) -> None:
         """Warn of the values that are not finite, and say why."""
-        if not settings.sd and not all(estimate.reason for estimate in found):
-            warn_about(series, "is constant, so its entropy is 0.")
-        failures: dict[tuple[str, str], list[int]] = {}
-        for scale, (entropy, _, _, reason) in zip(self.scales, found, strict=True):
-            if reason:
-                value = "inf" if math.isinf(entropy) else "NA"
-                failures.setdefault((value, reason), []).append(scale)
+
+        def share(count: int) -> str:
+            return f" in {count:,} of {len(epochs):,} epochs" if len(epochs) > 1 else ""
+
+        constant = 0
+        failures: dict[tuple[str, str], set[int]] = {}
+        for estimates, own in zip(epochs, settings, strict=True):
+            constant += not own.sd and not all(estimate.reason for estimate in estimates)
+            for scale, (entropy, _, _, reason) in zip(self.scales, estimates, strict=True):
+                if reason:
+                    value = "inf" if math.isinf(entropy) else "NA"
+                    failures.setdefault((value, reason), set()).add(scale)
+        if constant:
+            warn_about(series, f"is constant{share(constant)}, so its entropy is 0.")
         if failures:
-            causes = (f"{x} at {format_scales(at)} ({why})" for (x, why), at in failures.items())
+            causes = " and ".join(
+                f"{value} at {format_scales(sorted(scales))} ({reason})"
+                for (value, reason), scales in failures.items()
+            )
+            failed = sum(any(estimate.reason for estimate in estimates) for estimates in epochs)
             usable = self.scales[: self.scales.index(min(map(min, failures.values())))]
             advice = (
                 f"The largest usable scale is {usable[-1]}."
                 if usable
-                else "Not even the first scale is usable."
+                else f"Not even the first scale is {'always ' * (len(epochs) > 1)}usable."
             )
-            warn_about(series, f"is {' and '.join(causes)}. {advice}")
+            warn_about(series, f"is {causes}{share(failed)}. {advice}")
 
 
 def _shuffled(values: Floats, times: int) -> Iterator[Floats]:

@@ -1,21 +1,24 @@
 """Multiscale entropy: any measure, on the means of ever larger blocks of a series."""
 
+import dataclasses
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Unpack
 
+from seqentropy._support.arrays import constant_column
 from seqentropy._support.cluster import for_each_file, map_jobs
 from seqentropy.errors import InputError, OptionError, require_choice, require_whole, warn
 from seqentropy.series.coarse_graining import METHODS
 from seqentropy.series.curve import Curve
 from seqentropy.series.dispersion import DISPERSION
 from seqentropy.series.fuzzy import FUZZY
-from seqentropy.series.inputs import SeriesFiles, each_series
+from seqentropy.series.inputs import SeriesFiles, TimeSeries, each_series, series_along
 from seqentropy.series.measuring import CurveMaker
-from seqentropy.series.options import CheckedOptions, SeriesOptions
+from seqentropy.series.options import CheckedOptions, SeriesOptions, parse_epoch
 from seqentropy.series.permutation import PERMUTATION, WEIGHTED_PERMUTATION
 from seqentropy.series.sample import APPROXIMATE, SAMPLE
 from seqentropy.series.scales import Scales, parse_scales
+from seqentropy.series.subjects import match_groups
 
 MAX_SHUFFLES = 10_000
 _MEASURES = {
@@ -37,6 +40,10 @@ class MultiscaleOptions(SeriesOptions, total=False):
     tolerance: float | None
     classes: int
     shuffles: int | None
+    epoch: int | str | None
+    axis: int | None
+    groups: Mapping[Any, Any] | None
+    strict: bool
     scheduler: str | None
 
 
@@ -68,8 +75,18 @@ def multiscale_entropy(series: Any, **options: Unpack[MultiscaleOptions]) -> Cur
         original series (0.15) or, if it is given, `tolerance` in the series' own units.
     classes
         The number of amplitude classes for dispersion entropy (6).
-    max_points
-        Measure only this many points from the start.
+    axis
+        The axis along which time runs, if `series` is an array of several.
+    start, valid, max_points, epoch
+        In this order: skip `start` points; drop the values outside `valid`, as (0.3, 2) or
+        "0.3-2", and join the rest; keep the first `max_points`; and measure each whole `epoch`
+        apart, given in points or, where the sampling rate is known, as "30s".
+    keep_outliers, strict
+        A series gets a warning if a few outliers set its standard deviation, or if it only rises.
+        `keep_outliers` turns that off. `strict` raises an error where the command line stops.
+    groups
+        A mapping from id to group, for `compare_groups`. An id is a file's name, with or without
+        its folder and suffix, or the name of a series that has no file.
     skip_missing
         Leave out the blocks and templates that hold a missing value, which is otherwise an error.
     mapping, alphabet
@@ -77,16 +94,17 @@ def multiscale_entropy(series: Any, **options: Unpack[MultiscaleOptions]) -> Cur
         `alphabet` is "dna" or "protein", and is detected by default.
     shuffles
         Also measure this many seeded shuffles as a control: by default 10 for a sequence, else 0.
-    base
-        Base of the logarithm: "e" (the default) gives nats, and 2 bits.
+    base, normalize
+        Base of the logarithm: "e" (the default) gives nats, and 2 bits. `normalize` divides
+        permutation and dispersion entropy by their greatest value instead.
     threads, scheduler
         The number of threads, and the address of a Dask cluster to share out the series or files.
 
     Returns
     -------
     Curve
-        A row for each series and scale. An infinite or NaN value comes with a warning that says
-        why. `summary()` gives the complexity indices.
+        A row for each series, epoch and scale. An infinite or NaN value comes with a warning that
+        says why. `summary()` gives the complexity indices.
 
     Examples
     --------
@@ -125,14 +143,41 @@ def stream_multiscale_entropy(series: Any, **options: Unpack[MultiscaleOptions])
         yield curve
 
 
-def _curves(series: Any, scheduler: str | None = None, **keywords: Any) -> Iterator[Curve]:
+def _curves(
+    series: Any,
+    axis: int | None = None,
+    groups: Mapping[Any, Any] | None = None,
+    scheduler: str | None = None,
+    **keywords: Any,
+) -> Iterator[Curve]:
     maker = _curve_maker(**keywords)
-    if isinstance(series, SeriesFiles):
+    mapping, alphabet = maker.options.mapping, maker.options.alphabet
+    if isinstance(series, SeriesFiles) and axis is None:
+        files, names = ["stdin" if str(x) == "-" else str(x) for x in series.files], []
         job = functools.partial(_curves_of_file, maker, series.read)
         curves = for_each_file(job, series.files, scheduler)
     else:
-        each = each_series(series, maker.options.mapping, maker.options.alphabet)
+        each: Iterable[TimeSeries] = (
+            each_series(series, mapping, alphabet)
+            if axis is None
+            else series_along(series, axis, mapping)[0]
+        )
+        if groups is not None:
+            each = list(each)
+            files, names = [x.file for x in each if x.file], [x.name for x in each if not x.file]
         curves = map_jobs(maker.curve, each, scheduler)
+    if groups is not None:
+        curves = map(functools.partial(_with_group, match_groups(files, names, groups)), curves)
+    return _check_lengths(curves, maker)
+
+
+def _with_group(groups: dict[str, str | None], curve: Curve) -> Curve:
+    group = groups[curve.file[0] or curve.series[0]]
+    return dataclasses.replace(curve, group=constant_column(group, len(curve)))
+
+
+def _check_lengths(curves: Iterator[Curve], maker: CurveMaker) -> Iterator[Curve]:
+    """Pass the curves on, and at the end warn if those with no control differ in length."""
     lengths, is_empty = set(), True
     for curve in curves:
         is_empty = False
@@ -141,7 +186,7 @@ def _curves(series: Any, scheduler: str | None = None, **keywords: Any) -> Itera
         yield curve
     if is_empty:
         raise InputError("There is no series to measure.")
-    if len(lengths) > 1 and maker.options.max_points is None:
+    if len(lengths) > 1 and maker.options.max_points is None and maker.epoch is None:
         warn(f"curves compare only at equal length, which `max_points={min(lengths)}` would give.")
 
 
@@ -155,6 +200,8 @@ def _curve_maker(
     method: str = "coarse",
     m: int | None = None,
     shuffles: int | None = None,
+    epoch: int | str | None = None,
+    strict: bool = False,
     **keywords: Any,
 ) -> CurveMaker:
     require_choice("measure", measure, MEASURES)
@@ -168,4 +215,5 @@ def _curve_maker(
         shuffles = require_whole("shuffles", shuffles, 0, MAX_SHUFFLES)
     chosen = _MEASURES[measure]
     options = CheckedOptions(chosen, chosen.default_m if m is None else m, **keywords)
-    return CurveMaker(options, parse_scales(scales), method, shuffles)
+    length = None if epoch is None else parse_epoch(epoch)
+    return CurveMaker(options, parse_scales(scales), method, shuffles, length, strict)

@@ -1,9 +1,12 @@
 """The keywords that every measure of a series takes, and their checks."""
 
+import math
+import re
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import Any, TypedDict
 
-from seqentropy.errors import require_between, require_whole, warn
+from seqentropy._support.threads import thread_count
+from seqentropy.errors import OptionError, require_between, require_whole, warn
 from seqentropy.measures.units import Base, nats_per_unit
 from seqentropy.series.templates import MAX_POINTS, Measure
 
@@ -11,12 +14,19 @@ MAX_M = 20
 MAX_CLASSES = 1_000
 LARGEST_VALUE = 1e150
 """Squares of larger values would overflow."""
+_THREADED_FROM = 2_000
+"""A shorter series takes less time than handing it to a thread."""
+_NUMBER = r"\s*([-+]?(?:inf|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?))\s*"
 
 
 class SeriesOptions(TypedDict, total=False):
     """The keywords that every measure of a series takes. `multiscale_entropy` describes them."""
 
     delay: int
+    start: int
+    valid: str | tuple[float, float] | None
+    keep_outliers: bool
+    normalize: bool
     max_points: int | None
     skip_missing: bool
     mapping: str | None
@@ -35,6 +45,10 @@ class CheckedOptions:
     tolerance: float | None = None
     classes: int = 6
     delay: int = 1
+    start: int = 0
+    valid: Any = None
+    keep_outliers: bool = False
+    normalize: bool = False
     max_points: int | None = None
     skip_missing: bool = False
     mapping: str | None = None
@@ -53,4 +67,59 @@ class CheckedOptions:
             self.tolerance = require_between("tolerance", self.tolerance, 0, LARGEST_VALUE)
         if self.max_points is not None:
             self.max_points = require_whole("max_points", self.max_points, 1, MAX_POINTS)
+        self.start = require_whole("start", self.start, 0, 2**62)
+        if self.valid is not None:
+            self.valid = _parse_range(self.valid)
         self.nats_per_unit = nats_per_unit(self.base)
+        if self.normalize:
+            if self.measure.maximum is None:
+                raise OptionError(
+                    f"{self.measure.name.capitalize()} entropy has no greatest value. "
+                    "`normalize` is for permutation and dispersion entropy."
+                )
+            self.nats_per_unit = self.measure.maximum(self.m, self.classes)
+        if self.threads is not None:
+            self.threads = thread_count(self.threads)
+
+    def threads_for(self, points: int) -> int | None:
+        """Return the threads that should share out several jobs of this many points each."""
+        return self.threads if points >= _THREADED_FROM else 1
+
+
+def _parse_range(valid: Any) -> tuple[float, float]:
+    """Take a pair of numbers, or the two with a dash between.
+
+    >>> _parse_range("0.3-2"), _parse_range("-5--1e-3"), _parse_range([0, math.inf])
+    ((0.3, 2.0), (-5.0, -0.001), (0.0, inf))
+    """
+    typed = re.fullmatch(f"(?i){_NUMBER}[-–]{_NUMBER}", valid) if isinstance(valid, str) else None
+    try:
+        low, high = map(float, typed.groups() if typed else () if isinstance(valid, str) else valid)
+    except (TypeError, ValueError):
+        low = high = math.nan
+    if not low <= high:
+        raise OptionError(
+            f"`valid` must be the lowest and then the highest value, such as 0.3-2, not {valid!r}."
+        )
+    return low, high
+
+
+class Seconds(float):
+    """The length of an epoch in time, rather than in points."""
+
+
+def parse_epoch(epoch: int | str) -> int | Seconds:
+    """Take a number of points, or of seconds.
+
+    >>> parse_epoch("500"), parse_epoch("2.5s")
+    (500, 2.5)
+    """
+    if not isinstance(epoch, str):
+        return require_whole("epoch", epoch, 1, MAX_POINTS)
+    if epoch.strip().isdecimal():
+        return parse_epoch(int(epoch))
+    if (typed := re.fullmatch(f"(?i){_NUMBER}s", epoch)) and 0 < float(typed[1]) <= MAX_POINTS:
+        return Seconds(typed[1])
+    raise OptionError(
+        f"`epoch` must be points, such as 1000, or seconds, such as 30s, not {epoch!r}."
+    )

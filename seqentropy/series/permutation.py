@@ -1,13 +1,14 @@
 """Permutation entropy, plain and weighted."""
 
 import itertools
+import math
 from typing import Any, Unpack
 
 import numpy as np
 
 from seqentropy._support.arrays import Floats, Ints, pattern_numbers
 from seqentropy.series.options import CheckedOptions, SeriesOptions
-from seqentropy.series.single import single_scale
+from seqentropy.series.single import Entropy, single_scale
 from seqentropy.series.templates import (
     Estimate,
     Measure,
@@ -17,7 +18,9 @@ from seqentropy.series.templates import (
 )
 
 
-def permutation_entropy(series: Any, m: int = 3, **options: Unpack[SeriesOptions]) -> float:
+def permutation_entropy(
+    series: Any, m: int = 3, *, axis: int | None = None, **options: Unpack[SeriesOptions]
+) -> Entropy:
     """Return the entropy of the orders of `m` values (Bandt and Pompe 2002).
 
     Of two equal values, the earlier counts as the smaller.
@@ -28,13 +31,15 @@ def permutation_entropy(series: Any, m: int = 3, **options: Unpack[SeriesOptions
         Numbers, or a sequence.
     m
         The length of a template.
+    axis
+        Measure each series that runs along this axis of an array, and return an array.
     **options
-        `delay`, `skip_missing`, `base` and the others of `SeriesOptions`, as in
+        `delay`, `normalize`, `base` and the others of `SeriesOptions`, as in
         `multiscale_entropy`.
 
     Returns
     -------
-    float
+    float or ndarray
         In nats by default, and at most ln m!.
 
     Examples
@@ -42,7 +47,7 @@ def permutation_entropy(series: Any, m: int = 3, **options: Unpack[SeriesOptions
     >>> permutation_entropy([1, 2, 1, 2, 1], m=2, base=2)
     1.0
     """
-    return single_scale(series, CheckedOptions(PERMUTATION, m, **options))
+    return single_scale(series, axis, CheckedOptions(PERMUTATION, m, **options))
 
 
 def _permutation(sums: Floats, scale: int, settings: Settings) -> Estimate:
@@ -50,8 +55,8 @@ def _permutation(sums: Floats, scale: int, settings: Settings) -> Estimate:
 
 
 def weighted_permutation_entropy(
-    series: Any, m: int = 3, **options: Unpack[SeriesOptions]
-) -> float:
+    series: Any, m: int = 3, *, axis: int | None = None, **options: Unpack[SeriesOptions]
+) -> Entropy:
     """Return permutation entropy with each template weighted by its variance (Fadlallah 2013).
 
     Parameters
@@ -60,13 +65,15 @@ def weighted_permutation_entropy(
         Numbers, or a sequence.
     m
         The length of a template.
+    axis
+        Measure each series that runs along this axis of an array, and return an array.
     **options
-        `delay`, `skip_missing`, `base` and the others of `SeriesOptions`, as in
+        `delay`, `normalize`, `base` and the others of `SeriesOptions`, as in
         `multiscale_entropy`.
 
     Returns
     -------
-    float
+    float or ndarray
         In nats by default, and at most ln m!. It is NaN for a constant series.
 
     Examples
@@ -74,7 +81,7 @@ def weighted_permutation_entropy(
     >>> round(weighted_permutation_entropy([0, 3, 2], m=2, base=2), 3)
     0.469
     """
-    return single_scale(series, CheckedOptions(WEIGHTED_PERMUTATION, m, **options))
+    return single_scale(series, axis, CheckedOptions(WEIGHTED_PERMUTATION, m, **options))
 
 
 def _weighted_permutation(sums: Floats, scale: int, settings: Settings) -> Estimate:
@@ -91,7 +98,19 @@ def _orders(templates: Floats) -> Ints:
     return pattern_numbers(later_smaller)
 
 
-PERMUTATION = Measure("permutation", _permutation, default_m=3, least_m=2, has_tolerance=False)
+def _maximum(m: int, classes: int) -> float:
+    return math.log(math.factorial(m))
+
+
+PERMUTATION = Measure(
+    "permutation",
+    _permutation,
+    default_m=3,
+    least_m=2,
+    has_tolerance=False,
+    ignores_amplitude=True,
+    maximum=_maximum,
+)
 WEIGHTED_PERMUTATION = PERMUTATION._replace(
-    name="weighted-permutation", estimate=_weighted_permutation
+    name="weighted-permutation", estimate=_weighted_permutation, ignores_amplitude=False
 )

@@ -8,7 +8,7 @@ import numpy as np
 from seqentropy._support.arrays import Floats
 from seqentropy.series.matching import count_neighbours, count_pairs
 from seqentropy.series.options import CheckedOptions, SeriesOptions
-from seqentropy.series.single import single_scale
+from seqentropy.series.single import Entropy, single_scale
 from seqentropy.series.templates import (
     TOO_SHORT,
     Estimate,
@@ -25,8 +25,9 @@ def sample_entropy(
     r: float = 0.2,
     *,
     tolerance: float | None = None,
+    axis: int | None = None,
     **options: Unpack[SeriesOptions],
-) -> float:
+) -> Entropy:
     """Return -ln of the chance that templates which match for `m` points match for one more.
 
     This is the measure of Richman and Moorman (2000). No template is paired with itself.
@@ -40,13 +41,15 @@ def sample_entropy(
     r, tolerance
         How far apart matching values may be: `r` standard deviations or, if it is given,
         `tolerance` in the series' own units.
+    axis
+        Measure each series that runs along this axis of an array, and return an array.
     **options
         `delay`, `skip_missing`, `base` and the others of `SeriesOptions`, as in
         `multiscale_entropy`.
 
     Returns
     -------
-    float
+    float or ndarray
         In nats by default. It is infinite if no pair goes on matching, and NaN if none matches.
 
     Examples
@@ -54,7 +57,7 @@ def sample_entropy(
     >>> sample_entropy([1, 2, 1, 2, 1, 2, 1, 2])
     0.0
     """
-    return single_scale(series, CheckedOptions(SAMPLE, m, r, tolerance, **options))
+    return single_scale(series, axis, CheckedOptions(SAMPLE, m, r, tolerance, **options))
 
 
 def _sample(sums: Floats, scale: int, settings: Settings) -> Estimate:
@@ -71,8 +74,9 @@ def approximate_entropy(
     r: float = 0.2,
     *,
     tolerance: float | None = None,
+    axis: int | None = None,
     **options: Unpack[SeriesOptions],
-) -> float:
+) -> Entropy:
     """Return the approximate entropy of Pincus (1991), in which a template matches itself.
 
     Parameters
@@ -84,13 +88,15 @@ def approximate_entropy(
     r, tolerance
         How far apart matching values may be: `r` standard deviations or, if it is given,
         `tolerance` in the series' own units.
+    axis
+        Measure each series that runs along this axis of an array, and return an array.
     **options
         `delay`, `skip_missing`, `base` and the others of `SeriesOptions`, as in
         `multiscale_entropy`.
 
     Returns
     -------
-    float
+    float or ndarray
         In nats by default. It may be slightly below 0.
 
     Examples
@@ -98,7 +104,7 @@ def approximate_entropy(
     >>> round(approximate_entropy([1, 2, 3, 1, 2, 4, 1, 2, 3, 1, 2, 4]), 3)
     0.232
     """
-    return single_scale(series, CheckedOptions(APPROXIMATE, m, r, tolerance, **options))
+    return single_scale(series, axis, CheckedOptions(APPROXIMATE, m, r, tolerance, **options))
 
 
 def _approximate(sums: Floats, scale: int, settings: Settings) -> Estimate:

@@ -46,6 +46,9 @@ class Measure(NamedTuple):
     default_m: int = 2
     least_m: int = 1
     has_tolerance: bool = True
+    ignores_amplitude: bool = False
+    maximum: Callable[[int, int], float] | None = None
+    """The greatest entropy, in nats, for a length of template and a number of classes."""
     max_points: int = MAX_POINTS
     threaded_from: float = math.inf
     """From this many points on, one estimate is worth spreading over the threads."""

@@ -1,19 +1,26 @@
 """Choosing among the columns or channels of a file."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from seqentropy.errors import InputError, quoted_list, warn
 from seqentropy.io.tables import Dialect
 from seqentropy.series.inputs import TimeSeries
+from seqentropy.series.outliers import only_rises
 
 Columns = str | int | Iterable[str | int] | None
+_DEFAULTS = (("alphabet", "auto"), ("input_format", "auto"), ("input_format", "table"))
 
 
 class ReadingOptions(NamedTuple):
     column: tuple[str, ...]
     dialect: Dialect
     input_format: str
+    beats: str | None
+    ignore: tuple[str, ...] = ()
     mapping: str | None = None
     alphabet: str = "auto"
 
@@ -21,15 +28,28 @@ class ReadingOptions(NamedTuple):
         """Warn of each option that was given, but does not apply to this kind of file."""
         given = self._asdict() | self.dialect._asdict()
         for name, value in given.items():
-            if name not in (*used, "dialect") and value and value not in ("auto", "table"):
+            if name not in (*used, "dialect") and value and (name, value) not in _DEFAULTS:
                 warn(f"`{name}` has no effect on {kind}.", file=source)
 
 
 def listed(columns: Columns) -> tuple[str, ...]:
     if columns is None:
         return ()
-    is_one = isinstance(columns, str) or not isinstance(columns, Iterable)
-    return (str(columns),) if is_one else tuple(map(str, columns))  # type: ignore[arg-type]
+    if isinstance(columns, str) or not isinstance(columns, Iterable):
+        return (str(columns),)
+    return tuple(map(str, columns))
+
+
+def distinct_names(labels: Sequence[str | None]) -> list[str]:
+    """Name channels by their labels. One whose label is absent or shared gets its number.
+
+    >>> distinct_names(["EEG", "EEG", "", "ECG"])
+    ['EEG#1', 'EEG#2', '3', 'ECG']
+    """
+    return [
+        str(number) if not label else f"{label}#{number}" if labels.count(label) > 1 else label
+        for number, label in enumerate(labels, 1)
+    ]
 
 
 def chosen_series(
@@ -37,27 +57,47 @@ def chosen_series(
     numeric: Sequence[str],
     load: Callable[[str], TimeSeries],
     options: ReadingOptions,
+    source: str,
     noun: str = "column",
 ) -> Iterator[TimeSeries]:
     """Load the columns that were asked for, one at a time. `numeric` are those that "all" means."""
     takes_all = options.column == ("all",) and "all" not in names
-    if options.column and not takes_all:
-        chosen = [_find(typed, names, noun) for typed in options.column]
-    else:
-        chosen = list(numeric)
-    if not chosen:
-        raise InputError(f"there is no {noun} to measure among {quoted_list(names, 30)}.")
+    wanted = _expand(options.column, names, noun) if options.column and not takes_all else numeric
+    ignored = set(_expand(options.ignore, names, noun))
+    chosen = [name for name in dict.fromkeys(wanted) if name not in ignored]
     if len(chosen) > 1 and not options.column:
         raise InputError(
             f"several {noun}s hold numbers: {quoted_list(chosen, 30)}. "
             "Choose with `column='NAME'`, or take every one with `column='all'`."
         )
-    yield from map(load, chosen)
+    is_empty = True
+    for series in map(load, chosen):
+        if takes_all and only_rises(np.asarray(series)):
+            warn(
+                f"the {noun} '{series.name}' only rises, as times do, and is left out.", file=source
+            )
+        else:
+            is_empty = False
+            yield series
+    if is_empty:
+        raise InputError(f"no {noun} is left to measure among {quoted_list(names, 30)}.")
+
+
+def _expand(lists: Iterable[str], names: Sequence[str], noun: str) -> Iterator[str]:
+    """Yield the names in lists such as Fp1,Cz and 3-6. A name may itself hold a comma or a dash."""
+    known = {name.casefold() for name in names}
+    for typed in map(str.strip, lists):
+        if typed.casefold() not in known and "," in typed:
+            yield from _expand(filter(str.strip, typed.split(",")), names, noun)
+        elif typed.casefold() not in known and (ends := re.fullmatch(r"(\d+)-(\d+)", typed)):
+            first, last = sorted(map(int, ends.groups()))
+            yield from (_find(str(number), names, noun) for number in range(first, last + 1))
+        else:
+            yield _find(typed, names, noun)
 
 
 def _find(typed: str, names: Sequence[str], noun: str) -> str:
     """Find a column by its name, in any case, or by its number from 1."""
-    typed = typed.strip()
     if typed in names:
         return typed
     if len(alike := [name for name in names if name.casefold() == typed.casefold()]) == 1:

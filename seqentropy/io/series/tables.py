@@ -1,6 +1,9 @@
 """Series from the columns of a table or of a NumPy array."""
 
+import contextlib
+import dataclasses
 import io
+import re
 from collections.abc import Iterator
 from tokenize import TokenError
 
@@ -9,13 +12,31 @@ import numpy as np
 from seqentropy._support.arrays import Floats, Ints
 from seqentropy.errors import InputError, quoted_list
 from seqentropy.io.series.columns import ReadingOptions, chosen_series
-from seqentropy.io.streams import uncompressed_name
+from seqentropy.io.streams import Text, uncompressed_name
+from seqentropy.io.tables import Dialect, text_table
 from seqentropy.series.inputs import TimeSeries, as_numbers, named_series
 from seqentropy.table import Cells, Table
 
 _TABLE_OPTIONS = ("column", "ignore", "delimiter", "decimal", "na", "sheet")
+_SAMPLE = 1000
 _WIDEST_ROW_OF_COLUMNS = 3
 """A lone row of more numbers than this is one series."""
+
+
+def text_series(text: Text, options: ReadingOptions) -> list[TimeSeries]:
+    """Read a text table. NumPy reads a bare column of numbers, which is ten times as fast."""
+    is_plain = not (options.column or options.ignore or options.dialect != Dialect())
+    if is_plain and re.fullmatch(r"(?:[-+.\deE]++\n)++[-+.\deE]*", text.head[:_SAMPLE]):
+        whole = text.stream.read()
+        with contextlib.suppress(ValueError):
+            values = np.loadtxt(io.StringIO(whole), comments=None, ndmin=2)
+            # NumPy passes over empty lines, which here are missing values.
+            if values.shape == (whole.rstrip().count("\n") + 1, 1) and np.abs(values).max() < 2**53:
+                options.warn_unless_among([], "a table of numbers", text.source)
+                name, lines = uncompressed_name(text.source).stem, range(1, len(values) + 1)
+                return [named_series(values.ravel(), name, text.source, lines=lines)]
+        text = dataclasses.replace(text, stream=io.StringIO(whole))
+    return table_series(text_table(text, options.dialect), options)
 
 
 def table_series(table: Table, options: ReadingOptions) -> list[TimeSeries]:
@@ -45,7 +66,7 @@ def table_series(table: Table, options: ReadingOptions) -> list[TimeSeries]:
             values, lines = values[:end], lines[:end]
         return named_series(values, stem if [*cells] == ["1"] else name, table.source, lines=lines)
 
-    return list(chosen_series(list(cells), numeric, load, options))
+    return list(chosen_series(list(cells), numeric, load, options, table.source))
 
 
 def _numbers_of(column: Cells) -> Floats:
@@ -75,7 +96,9 @@ def array_series(data: bytes, source: str, options: ReadingOptions) -> Iterator[
         raise InputError(f"this NumPy file is damaged, or holds no numbers ({error}).") from None
     if array.ndim > 2 or not array.size:
         raise InputError(f"expected one or two dimensions, but the shape is {array.shape}.")
-    columns = np.atleast_2d(array.T)
+    columns = np.atleast_2d(array)
+    if columns.shape[0] >= columns.shape[1]:  # time runs along the longer side
+        columns = columns.T
     names = [str(number) for number in range(1, len(columns) + 1)]
 
     def load(name: str) -> TimeSeries:
@@ -84,4 +107,4 @@ def array_series(data: bytes, source: str, options: ReadingOptions) -> Iterator[
             values, name if len(names) > 1 else uncompressed_name(source).stem, source
         )
 
-    return chosen_series(names, names, load, options)
+    return chosen_series(names, names, load, options, source)
