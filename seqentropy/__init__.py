@@ -19,4 +19,5 @@ __all__ = sorted(_GETTERS)
 def __getattr__(name: str) -> object:
     if name not in _GETTERS:
         raise AttributeError(f"seqentropy has no attribute {name}")
-    return _GETTERS[name](name)
+    globals()[name] = found = _GETTERS[name](name)
+    return found

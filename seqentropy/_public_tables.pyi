@@ -12,7 +12,6 @@ from .gain.trees import DecisionTree as DecisionTree
 from .gain.trees import Predictions as Predictions
 from .gain.trees import Validation as Validation
 from .gain.trees import cross_validate as cross_validate
-from .io.tables import read_groups as read_groups
 from .io.tables import read_table as read_table
 from .io.text import stream_text as stream_text
 from .io.trees import read_tree as read_tree

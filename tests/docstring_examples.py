@@ -9,5 +9,5 @@ import pytest
 def _folder_for_examples(request):
     if isinstance(request.node, pytest.DoctestItem):
         folder = request.getfixturevalue("tmp_path")
-        (folder / "data").symlink_to(Path(__file__).parent / "data")
+        (folder / "data").symlink_to(Path(__file__).parent.parent / "data")
         request.getfixturevalue("monkeypatch").chdir(folder)

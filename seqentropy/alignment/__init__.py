@@ -1,1 +1,1 @@
-"""Measures down the columns of an alignment."""
+"""Measures down the columns of an alignment: sources of counts, and views of them."""

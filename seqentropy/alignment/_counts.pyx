@@ -1,42 +1,66 @@
-from libc.stdint cimport int64_t, uint8_t, uint64_t
-
-from seqentropy._support._vector cimport eight_bytes
+from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.string cimport memcmp, memset
 
 cdef enum:
     CHUNK = 16
 
 
-def count_departures(
+def mark_end_gaps(uint8_t[:, ::1] letters, const uint8_t[::1] codes, uint8_t gap, uint8_t mark):
+    cdef Py_ssize_t row, first, last, width = letters.shape[1]
+    cdef uint8_t* text
+    with nogil:
+        for row in range(letters.shape[0]):
+            text, first, last = &letters[row, 0], 0, width
+            while first < last and codes[text[first]] == gap:
+                first += 1
+            while first < last and codes[text[last - 1]] == gap:
+                last -= 1
+            memset(text, mark, first)
+            memset(text + last, mark, width - last)
+
+
+cdef inline bint is_same(
+    const uint8_t* text, const uint8_t* model, Py_ssize_t start, Py_ssize_t width
+) noexcept nogil:
+    return start + CHUNK <= width and memcmp(text + start, model + start, CHUNK) == 0
+
+
+def assign_slots(
     const uint8_t[:, ::1] letters, const uint8_t[::1] model, const uint8_t[::1] codes,
-    const int64_t[::1] weights, const int64_t[::1] groups, uint8_t gap, uint8_t end_gap,
+    int32_t[::1] slots, Py_ssize_t used,
+):
+    cdef Py_ssize_t row, chunk, i, width = letters.shape[1]
+    cdef const uint8_t* text
+    with nogil:
+        for row in range(letters.shape[0]):
+            if used > width:
+                break
+            text = &letters[row, 0]
+            for chunk in range((width + CHUNK - 1) // CHUNK):
+                if not is_same(text, &model[0], chunk * CHUNK, width):
+                    for i in range(chunk * CHUNK, min((chunk + 1) * CHUNK, width)):
+                        if not slots[i] and codes[text[i]] != codes[model[i]]:
+                            slots[i] = used
+                            used += 1
+    return used
+
+
+def count_differences(
+    const uint8_t[:, ::1] letters, const uint8_t[::1] model, const uint8_t[::1] codes,
+    const int32_t[::1] slots, const int64_t[::1] weights, const int64_t[::1] groups,
     int64_t[:, :, ::1] counts,
 ):
-    cdef Py_ssize_t row, i, j, first, last, width = letters.shape[1], states = counts.shape[2]
+    cdef Py_ssize_t row, chunk, i, width = letters.shape[1], states = counts.shape[2]
     cdef const uint8_t* text
     cdef const uint8_t* code = &codes[0]
-    cdef uint8_t[CHUNK] coded
+    cdef const int32_t* slot = &slots[0]
     cdef int64_t* table
     cdef int64_t weight
-    cdef uint64_t differences
     with nogil:
         for row in range(letters.shape[0]):
             text, table, weight = &letters[row, 0], &counts[groups[row], 0, 0], weights[row]
-            first, last = 0, width
-            while first < last and code[text[first]] == gap:
-                table[first * states + end_gap] += weight
-                first += 1
-            while first < last and code[text[last - 1]] == gap:
-                last -= 1
-                table[last * states + end_gap] += weight
-            i = first
-            while i + CHUNK <= last:
-                differences = 0
-                for j in range(CHUNK // 8):
-                    differences |= eight_bytes(text + i + 8 * j) ^ eight_bytes(&model[i + 8 * j])
-                if differences:  # what is skipped here, ColumnCounter.counts gives to the model's letter
-                    for j in range(CHUNK):
-                        coded[j] = code[text[i + j]]
-                    add_row(table + i * states, states, coded, CHUNK, weight)
-                i += CHUNK
-            for j in range(i, last):
-                table[j * states + code[text[j]]] += weight
+            for chunk in range((width + CHUNK - 1) // CHUNK):
+                if not is_same(text, &model[0], chunk * CHUNK, width):
+                    for i in range(chunk * CHUNK, min((chunk + 1) * CHUNK, width)):
+                        if slot[i]:
+                            table[slot[i] * states + code[text[i]]] += weight

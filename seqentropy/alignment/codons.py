@@ -1,33 +1,169 @@
 """The entropy of amino acids and of triplets, gene by gene."""
 
+import dataclasses
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Unpack
 
 import numpy as np
 
-from seqentropy._support.arrays import Floats, Ints, Texts, text_array
-from seqentropy.alignment.counts import by_site, consensus_of
-from seqentropy.alignment.divergence import among_groups
-from seqentropy.alignment.frames import AMINO_ACIDS, TRIPLETS, Frames, one_frame, translation
-from seqentropy.alignment.genes import Annotation, Gene
-from seqentropy.alignment.groups import GroupsLike
-from seqentropy.alignment.reference import Numbering, Range
-from seqentropy.alignment.rows import AlignmentLike
-from seqentropy.alignment.scan import Reading, scanning
-from seqentropy.alphabet import DNA
-from seqentropy.errors import InputError
-from seqentropy.measures.shannon import shannon
+from seqentropy._support.arrays import (
+    Floats,
+    Ints,
+    Texts,
+    constant_column,
+    divide_or_nan,
+    text_array,
+)
+from seqentropy.alignment import scores
+from seqentropy.alignment.genes import Annotation
+from seqentropy.alignment.options import GroupOptions, Selection
+from seqentropy.alignment.profile import with_counts, with_same_columns
+from seqentropy.alignment.sites import AlignmentResult, CountSource, Sites
+from seqentropy.alignment.sources import AlignmentFiles, AnyAlignment, measure_each, require_rows
+from seqentropy.alignment.states import AMINO_ACIDS
+from seqentropy.alignment.weights import check_weights, weighted
+from seqentropy.errors import require_choice
 from seqentropy.measures.units import Base, nats_per_unit
-from seqentropy.results import Result
+from seqentropy.results import Columns
+
+
+class CodonOptions(GroupOptions, total=False):
+    """The keywords of `codon_entropy`, which describes them."""
+
+    weights: str
+    identity: float
+    gaps: str
+    counts: bool
+    variable: bool
+    base: Base
+
+
+def codon_entropy(
+    alignment: AnyAlignment,
+    annotation: Annotation | None = None,
+    /,
+    **options: Unpack[CodonOptions],
+) -> "Codons":
+    """Return the entropy of each codon of aligned nucleotides, in bits by default.
+
+    A triplet is counted if it is three bases, is a gap if it is three gaps, and is otherwise
+    missing. Columns that are inserted relative to the reference are skipped.
+
+    Parameters
+    ----------
+    alignment
+        As for `column_entropy`.
+    annotation
+        From `read_genes`, here or as `genes`. Without it, the alignment is one reading frame.
+    **options
+        Those of `AlignmentOptions` and `GroupOptions`, where `gene` keeps one gene. `weights`,
+        `identity`, `gaps`, `counts` and `base` are as in `column_entropy`. `variable` keeps the
+        codons that have two amino acids or more.
+
+    Returns
+    -------
+    Codons
+        A row for each codon of each gene, or with groups for each codon and group.
+
+    Examples
+    --------
+    >>> codons = codon_entropy(["ATGCTT", "ATGCTA"])
+    >>> codons.consensus, codons.entropy, codons.codon_entropy
+    (array(['M', 'L'], dtype=object), array([0., 0.]), array([0., 1.]))
+    """
+    if annotation is not None:
+        options["genes"] = annotation
+    return Codons.joined(stream_codon_entropy(alignment, **options))
+
+
+def _codons(sites: Sites, settings: "_Settings") -> "Codons":
+    assert sites.codons is not None
+    triplets, info, base = sites.counts, sites.info, settings.base
+    codons = sites.codons.take(sites.index)
+    amino_acids = codons.amino_acid_counts(triplets)
+    entropy, _ = scores.entropy_and_information(amino_acids, base, gaps=settings.gaps)
+    codon_entropy, _ = scores.entropy_and_information(triplets, base, gaps=settings.gaps)
+    divergence = scores.divergence_among_groups(amino_acids, base) if info.group_rows else None
+
+    groups, per_row = triplets.plain.shape[1], amino_acids.per_row
+    shallow = per_row(scores.is_shallow(amino_acids, info))
+    worth = (
+        info.effective_rows / max(triplets.weighted[:1].sum(), 1) if info.effective_rows else 1.0
+    )
+    return Codons(
+        dataclasses.replace(info, genes=codons.genes),
+        gene=text_array(gene.name for gene in codons.genes)[codons.gene].repeat(groups),
+        codon=codons.number.repeat(groups),
+        consensus=np.where(shallow, np.array(None), per_row(amino_acids.consensus())),
+        counted=per_row(amino_acids.counted),
+        entropy=np.where(shallow, np.nan, per_row(entropy)),
+        codon_entropy=np.where(shallow, np.nan, triplets.per_row(codon_entropy)),
+        group=info.group_column(len(sites)),
+        divergence=None if divergence is None else per_row(divergence),
+        gaps=per_row(amino_acids.gaps),
+        position=info.numbering.coordinates_of(codons.columns[:, 0])
+        .astype(np.int64)
+        .repeat(groups),
+        residue=sites.reference_residues().repeat(groups),
+        alignment=constant_column(info.name, len(shallow))
+        if settings.names_alignment or info.is_reads
+        else None,
+        file=info.sample_column(len(shallow)),
+        counts=per_row(amino_acids.plain[..., :-2]) if settings.counts else None,
+        weighted=per_row(amino_acids.residues.astype(float) * worth),
+        coverage=per_row(divide_or_nan(amino_acids.counted, amino_acids.plain.sum(axis=2))),
+        base=base,
+        variable_only=settings.variable,
+    )
+
+
+def stream_codon_entropy(
+    alignment: AnyAlignment, *, scheduler: str | None = None, **options: Unpack[CodonOptions]
+) -> Iterator["Codons"]:
+    """Yield the rows of `codon_entropy` in blocks, for one alignment after another.
+
+    Parameters
+    ----------
+    alignment
+        As for `codon_entropy`. Several files, such as a virus's segments, add `alignment`.
+    scheduler
+        The address of a Dask scheduler, to spread the files of `open_alignments` over a cluster.
+    **options
+        Those of `codon_entropy`.
+
+    Returns
+    -------
+    Iterator[Codons]
+
+    Examples
+    --------
+    >>> [len(block) for block in stream_codon_entropy(["ATGCTT", "ATGCTA"])]
+    [2]
+    """
+    own, selection = Selection.split(options, _Settings)
+    check_weights(own.weights, own.identity)
+    require_choice("gaps", own.gaps, scores.GAP_RULES)
+    nats_per_unit(own.base)
+    several = isinstance(alignment, AlignmentFiles) and alignment.are_several
+    own = dataclasses.replace(own, names_alignment=several)
+    return with_same_columns(
+        measure_each(own.codons, alignment, selection, scheduler, as_codons=True)
+    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Codons(Result):
-    """A row for each codon of each gene, or for each codon and group."""
+class Codons(AlignmentResult):
+    """A row for each codon of each gene, or for each codon and group.
+
+    Its columns are those of the `codons` command.
+    """
 
     columns = (
         *("gene", "codon", "consensus", "counted", "entropy", "codon_entropy"),
-        *("group", "divergence"),
+        *("group", "divergence", "gaps", "position", "residue", "alignment", "file"),
     )
+    symbols = AMINO_ACIDS
 
     gene: Texts
     codon: Ints
@@ -40,92 +176,50 @@ class Codons(Result):
     """Of the triplets, so that silent changes count too."""
     group: Texts | None
     divergence: Floats | None
+    gaps: Ints
+    """The rows in which the whole codon is deleted."""
     position: Ints
-    """Where the codon's middle base lies."""
+    """Of the codon's first base."""
+    residue: Texts
+    """The reference's amino acid, or `None`."""
+    alignment: Texts | None
+    file: Texts | None
+    counts: Ints | None
+    """How many rows have each of `symbols`: a matrix."""
+    weighted: Floats
+    """How many rows' worth of each of `symbols` there is: a matrix."""
     coverage: Floats
     """The share of rows that were counted."""
 
-    name: str
     base: Base
-    numbering: Numbering
-    rows: int
-    effective_rows: float | None
-    genes: tuple[Gene, ...]
+    variable_only: bool
+    """Whether the constant codons were left out."""
+
+    @property
+    def rows(self) -> int:
+        return self.info.rows
+
+    def to_dict(self) -> Columns:
+        """Return the columns by name, ready for ``pandas.DataFrame``."""
+        return with_counts(super().to_dict(), self.symbols, self.counts)
 
 
-def codon_entropy(
-    alignment: AlignmentLike,
-    genes: Annotation | None = None,
-    *,
-    genetic_code: int | None = None,
-    reference: str | None = None,
-    range: Range | None = None,
-    weights: str = "none",
-    identity: float = 0.8,
-    groups: GroupsLike | None = None,
-    base: Base = 2,
-    alphabet: str = "auto",
-    threads: int | None = None,
-) -> Codons:
-    """Return the entropy of each codon of aligned nucleotides, in bits by default.
+@dataclass(frozen=True)
+class _Settings:
+    weights: str = "none"
+    identity: float = 0.8
+    gaps: str = "ignore"
+    counts: bool = False
+    variable: bool = False
+    base: Base = 2
+    names_alignment: bool = False
 
-    A triplet with a gap or an ambiguous base is not counted, and columns inserted relative to
-    the reference are skipped. The options shared with `column_entropy` mean the same here.
-
-    Parameters
-    ----------
-    genes
-        From `read_genes`, in the reference's positions. A row named as the annotated sequence
-        is the default reference. Without genes, the alignment is one reading frame.
-    genetic_code
-        NCBI's number. By default the one that the annotation gives, else the standard code.
-
-    Examples
-    --------
-    >>> codons = codon_entropy(["ATGCTT", "ATGCTA"])
-    >>> codons.consensus, codons.entropy, codons.codon_entropy
-    (array(['M', 'L'], dtype=object), array([0., 0.]), array([0., 1.]))
-    """
-    if not isinstance(genes, Annotation | None):
-        raise InputError("genes must be what read_genes returns.")
-    translation(1 if genetic_code is None else genetic_code)
-    nats_per_unit(base)
-    reading = Reading(reference, weights, identity, range, alphabet=alphabet, threads=threads)
-    with scanning(alignment, reading, groups, tuple(genes.sequences) if genes else ()) as scan:
-        first, numbering = scan.first, scan.numbering()
-        if first.alphabet != DNA:
-            raise InputError("codons need nucleotides, but this reads as protein. Use columns.")
-        chosen = genes.genes_for(numbering) if genes else (one_frame(first.name, numbering),)
-        frames = Frames.of(chosen, numbering, first.source)
-        in_range = np.isin(frames.columns, numbering.columns_in(range)).any(axis=1)
-        if not in_range.any():
-            raise InputError("no codon lies in the range.")
-        counts = scan.count(TRIPLETS, frames.triplets_of)
-        scan.numbering()  # a rival of the reference may have come later
-        counts, names = counts.of_present(scan.groups)
-        amino_acids = frames.translated(counts.weighted, genetic_code)
-        frames.check(amino_acids.sum(axis=0))
-
-    kept = np.flatnonzero(in_range)
-    codon, plain = kept.repeat(len(amino_acids)), by_site(counts.plain, kept)
-    counted = plain[:, : TRIPLETS.size].sum(axis=1)
-    return Codons(
-        gene=text_array(gene.name for gene in chosen)[frames.gene[codon]],
-        codon=frames.number[codon],
-        consensus=consensus_of(by_site(amino_acids, kept), AMINO_ACIDS),
-        counted=counted,
-        entropy=shannon(by_site(amino_acids, kept), axis=1, base=base),
-        codon_entropy=shannon(
-            by_site(counts.weighted[..., : TRIPLETS.size], kept), axis=1, base=base
-        ),
-        group=None if names is None else np.tile(names, len(kept)),
-        divergence=None if names is None else among_groups(amino_acids, base)[codon],
-        position=numbering.coordinates[frames.columns[codon, 1]].astype(np.int64),
-        coverage=counted / plain.sum(axis=1),
-        name=first.name,
-        base=base,
-        numbering=numbering,
-        rows=counts.rows,
-        effective_rows=counts.effective,
-        genes=chosen,
-    )
+    def codons(self, source: CountSource) -> Iterator[Codons]:
+        if self.weights != "none":
+            source = weighted(require_rows(source, "weights"), self.weights, self.identity)
+        for sites in source.count_codons():
+            sites.info.require_comparable_groups()
+            if self.variable and sites.codons is not None:
+                amino_acids = sites.codons.take(sites.index).amino_acid_counts(sites.counts)
+                sites = sites.take(amino_acids.varies(with_gaps=self.gaps == "symbol"))
+            yield _codons(sites, self)

@@ -1,264 +1,261 @@
-"""Measuring the entropy and conservation of each column."""
+"""The entropy and conservation of each column of an alignment."""
 
+import dataclasses
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Unpack
 
 import numpy as np
 
-from seqentropy._support.arrays import (
-    Floats,
-    Ints,
-    Texts,
-    constant_column,
-    divide_or_nan,
-    snap_to_zero,
-)
-from seqentropy.alignment.counts import Coding, Counts, by_site, consensus_of
-from seqentropy.alignment.divergence import MAX_SMOOTH, among_groups, capra_singh
-from seqentropy.alignment.finder import ReferenceFinder
-from seqentropy.alignment.genes import Annotation, Gene
-from seqentropy.alignment.groups import Groups, GroupsLike
-from seqentropy.alignment.reference import Numbering, Range
-from seqentropy.alignment.rows import Alignment, AlignmentLike, require_stackable
-from seqentropy.alignment.scan import Reading, numbering_from, scanning
-from seqentropy.alignment.weights import capra_coding
-from seqentropy.alphabet import PROTEIN, Alphabet
-from seqentropy.errors import InputError, OptionError, errors_in_file, require_choice, require_whole
+from seqentropy._support.arrays import Floats, constant_column, divide_or_nan, snap_to_zero
+from seqentropy.alignment import scores
+from seqentropy.alignment.counts import Counts
+from seqentropy.alignment.jsd import MAX_SMOOTH, jsd_scores
+from seqentropy.alignment.kmers import count_kmers
+from seqentropy.alignment.options import GroupOptions, Selection
+from seqentropy.alignment.profile import SCORES as SCORES
+from seqentropy.alignment.profile import Profile as Profile
+from seqentropy.alignment.profile import with_same_columns
+from seqentropy.alignment.sites import CountSource, Sites
+from seqentropy.alignment.sources import AnyAlignment, measure_each, require_rows
+from seqentropy.alignment.weights import check_weights, weighted
+from seqentropy.alphabet import Alphabet
+from seqentropy.errors import OptionError, require_choice, require_whole
 from seqentropy.measures.estimators import ESTIMATORS
 from seqentropy.measures.shannon import shannon
-from seqentropy.measures.units import Base, max_entropy, nats_per_unit
-from seqentropy.results import Result
+from seqentropy.measures.units import Base, nats_per_unit
 from seqentropy.sequence.background import Background, BackgroundLike, as_background
 
-GAP_RULES = ("ignore", "symbol")
-SCORES = ("conservation", "entropy", "information", "jsd")
+MAX_SHOWN_ROWS = 500
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Profile(Result):
-    """A row for each column of an alignment, or for each column and group."""
+class ColumnOptions(GroupOptions, total=False):
+    """The keywords of `column_entropy`, which describes them."""
 
-    columns = (
-        *("column", "position", "residue", "consensus", "counted", "gaps", "missing"),
-        *("entropy", "information", "conservation", "alignment"),
-        *("relative_entropy", "cross_entropy", "jsd", "group", "divergence"),
-    )
-
-    column: Ints
-    position: Floats
-    """The reference's position, or NaN."""
-    residue: Texts
-    """The reference's letter, or `None`."""
-    consensus: Texts
-    counted: Ints
-    gaps: Ints
-    missing: Ints
-    entropy: Floats
-    information: Floats
-    conservation: Floats
-    alignment: Texts
-    relative_entropy: Floats | None
-    cross_entropy: Floats | None
-    jsd: Floats | None
-    group: Texts | None
-    divergence: Floats | None
-    weighted: Floats
-    """How many rows' worth of each residue the column holds: a matrix."""
-
-    alphabet: Alphabet
-    rna: bool
+    weights: str
+    identity: float
+    gaps: str
+    estimator: str
+    background: "BackgroundLike | None"
+    jsd: bool
+    smooth: int
+    k: int | None
+    counts: bool
+    variable: bool
+    show_rows: int
     base: Base
-    numbering: Numbering
-    rows: int
-    effective_rows: float | None
-    """How many independent rows they are worth, if they were weighted."""
-    genes: tuple[Gene, ...]
-
-    def without_insertions(self) -> "Profile":
-        """Leave out the columns in which the reference has a gap."""
-        if self.numbering.reference is None:
-            raise OptionError("Insertions are relative to a row, which `reference` must name.")
-        return self.take(~np.isnan(self.position))
 
 
-def column_entropy(
-    alignment: AlignmentLike,
-    *,
-    reference: str | None = None,
-    range: Range | None = None,
-    weights: str = "none",
-    identity: float = 0.8,
-    gaps: str = "ignore",
-    keep_end_gaps: bool = False,
-    estimator: str = "plugin",
-    background: "BackgroundLike | None" = None,
-    jsd: bool = False,
-    smooth: int = 3,
-    groups: GroupsLike | None = None,
-    genes: Annotation | None = None,
-    base: Base = 2,
-    alphabet: str = "auto",
-    threads: int | None = None,
-) -> Profile:
+def column_entropy(alignment: AnyAlignment, **options: Unpack[ColumnOptions]) -> Profile:
     """Return the entropy, information and conservation of every column, in bits by default.
 
-    Only residues are counted. `conservation` is (1 - H / log A) × counted / (counted + gaps) for
-    an alphabet of A, and NaN where over half the rows are missing. Any iterable of rows, such as
-    `read_sequences`, is streamed in memory that depends on the columns alone.
+    Only residues are counted, so gaps and N neither vary nor conserve. `conservation` is
+    (1 - H / log A) × counted / (counted + gaps) for an alphabet of A. It is NaN where over half
+    the rows are missing and under 20 have data.
 
     Parameters
     ----------
-    reference
-        The id of the row to number by, its name without ``/start-end``, or a unique prefix.
-    range
-        "20-80" or (20, 80), in the reference's positions if there is one.
-    weights
+    alignment
+        What `read_alignment` or `open_alignments` returns, one of Biopython's alignments, or
+        sequences of one length. An iterator of them is streamed.
+    **options
+        Those of `AlignmentOptions` and `GroupOptions`, and the following.
+    weights : str, default "none"
         "henikoff", or "identity": one over the number of rows more than `identity` alike.
-    gaps
+    identity : float, default 0.8
+        The share of equal columns above which two rows share an identity weight.
+    gaps : str, default "ignore"
         "symbol" counts the gap as one more residue in `entropy` and `information`.
-    keep_end_gaps
-        Take gaps at a row's ends as gaps, not as missing data.
-    jsd
-        Add Capra and Singh's score for proteins, averaged over `smooth` columns each side.
-    groups
-        A mapping from id to group, or a group for each row, for a profile of each group.
-    genes
-        From `read_genes`, for the gene track of `plot.genome`.
+    estimator : str, default "plugin"
+        A correction for small samples, as in `shannon`.
+    background
+        "uniform", "blosum62" or sequences, to add relative and cross entropy against them.
+    jsd : bool
+        Add Capra and Singh's score for proteins.
+    smooth : int, default 3
+        Average `jsd` over this many columns on each side.
+    k : int
+        Measure the words of `k` residues that start at each main column.
+    counts : bool
+        Add a column with the count of each residue.
+    variable : bool
+        Keep only the sites with two states or more.
+    show_rows : int
+        Keep this many of the first rows, which `plot.conservation` then draws.
+    base : float or "e", default 2
+        The base of the logarithm.
+
+    Returns
+    -------
+    Profile
+        A row for each column, or with groups for each column and group.
 
     Examples
     --------
     >>> column_entropy(["ACGT", "AC-A"]).conservation
     array([1. , 1. , 0.5, 0.5])
     """
-    reading = Reading(reference, weights, identity, range, keep_end_gaps, alphabet, threads)
-    prepared = None if background is None else as_background(background, 1, alphabet)
-    profiler = Profiler(reading, gaps, estimator, prepared, jsd, smooth, groups, genes, base)
-    return profiler.profile(profiler.census(alignment))
+    return Profile.joined(stream_column_entropy(alignment, **options))
 
 
-@dataclass
-class Census:
-    """What a pass over rows finds. Those of an alignment's unweighted pieces add up."""
+def _profile(sites: Sites, settings: "_Settings", jsd: Floats | None) -> Profile:
+    counts, info, base = sites.counts, sites.info, settings.base
+    entropy, information = scores.entropy_and_information(counts, base, settings.estimator)
+    conservation = scores.conservation_from(information, counts, info, base)
+    if settings.gaps == "symbol":
+        entropy, information = scores.entropy_and_information(
+            counts, base, settings.estimator, gaps="symbol"
+        )
+    relative, cross = _against_background(counts, info.alphabet, settings)
+    divergence = scores.divergence_among_groups(counts, base) if info.group_rows else None
+    distinct, consensus_share = _kmer_summary(counts) if settings.k else (None, None)
 
-    first: Alignment
-    counts: Counts
-    jsd: Floats | None
-    finder: ReferenceFinder | None
-    groups: Groups | None
+    groups, shallow = counts.plain.shape[1], scores.is_shallow(counts, info)
 
-    def including(self, later: "Census") -> "Census":
-        require_stackable(self.first, later.first)
-        total = self.counts.plain + later.counts.plain
-        self.counts = Counts(total, total)
-        if self.finder and later.finder:
-            self.finder.include(later.finder)
-        if self.groups and later.groups:
-            self.groups.include(later.groups)
-        return self
+    def scored(values: Floats) -> Floats:
+        return counts.per_row(np.where(shallow, np.nan, values))
+
+    # Weighted counts are scaled so that all rows together are worth their effective number.
+    worth = info.effective_rows / max(counts.weighted[:1].sum(), 1) if info.effective_rows else 1.0
+    return Profile(
+        info,
+        column=sites.index.repeat(groups) + 1,
+        position=info.numbering.positions_of(sites.index).repeat(groups),
+        residue=sites.reference_residues().repeat(groups),
+        consensus=counts.per_row(np.where(shallow, np.array(None), counts.consensus())),
+        counted=counts.per_row(counts.counted),
+        gaps=counts.per_row(counts.gaps),
+        missing=counts.per_row(counts.missing),
+        entropy=scored(entropy),
+        information=scored(information),
+        conservation=scored(conservation),
+        alignment=constant_column(info.name, len(sites) * groups),
+        relative_entropy=None if relative is None else scored(relative),
+        cross_entropy=None if cross is None else scored(cross),
+        jsd=None if jsd is None else jsd[sites.index],
+        group=info.group_column(len(sites)),
+        divergence=None if divergence is None else scored(divergence),
+        distinct=None if distinct is None else scored(distinct),
+        consensus_share=None if consensus_share is None else scored(consensus_share),
+        counts=counts.per_row(counts.plain[..., :-2]) if settings.counts else None,
+        file=info.sample_column(len(sites) * groups),
+        weighted=None if settings.k else counts.per_row(counts.residues.astype(float) * worth),
+        base=base,
+        k=settings.k or 1,
+        variable_only=settings.variable,
+    )
+
+
+def profile_of(sites: Sites) -> Profile:
+    """Return the profile of counted columns, with the default scores."""
+    return _profile(sites, _Settings(), None)
+
+
+def stream_column_entropy(
+    alignment: AnyAlignment, *, scheduler: str | None = None, **options: Unpack[ColumnOptions]
+) -> Iterator[Profile]:
+    """Yield the rows of `column_entropy` in blocks, for one alignment after another.
+
+    Parameters
+    ----------
+    alignment
+        As for `column_entropy`. What `open_alignments` returns may hold any number.
+    scheduler
+        The address of a Dask scheduler, to spread the files of `open_alignments` over a cluster.
+    **options
+        Those of `column_entropy`.
+
+    Returns
+    -------
+    Iterator[Profile]
+        The blocks of one alignment share their `info`.
+
+    Examples
+    --------
+    >>> import seqentropy as se
+    >>> se.write(stream_column_entropy(se.open_alignments("data/globins.sto")), "columns.tsv")
+    >>> se.read_table("columns.tsv").rows
+    156
+    """
+    own, selection = Selection.split(options, _Settings)
+    own.check(selection)
+    if own.background is not None:
+        background = as_background(own.background, 1, selection.alphabet)
+        own = dataclasses.replace(own, background=background)
+    return with_same_columns(measure_each(own.profiles, alignment, selection, scheduler))
 
 
 @dataclass(frozen=True)
-class Profiler:
-    """The settings of `column_entropy`, in two steps that may run on different machines."""
-
-    reading: Reading
+class _Settings:
+    weights: str = "none"
+    identity: float = 0.8
     gaps: str = "ignore"
     estimator: str = "plugin"
     background: Background | None = None
     jsd: bool = False
     smooth: int = 3
-    groups: GroupsLike | None = None
-    genes: Annotation | None = None
+    k: int | None = None
+    counts: bool = False
+    variable: bool = False
+    show_rows: int = 0
     base: Base = 2
 
-    def __post_init__(self) -> None:
-        require_choice("gaps", self.gaps, GAP_RULES)
+    def profiles(self, source: CountSource) -> Iterator[Profile]:
+        jsd = None
+        if self.show_rows:
+            source = dataclasses.replace(
+                require_rows(source, "show_rows"), show_rows=self.show_rows
+            )
+        if self.jsd:
+            source = require_rows(source, "jsd").replayable()
+            jsd = jsd_scores(source, self.smooth)
+        if self.weights != "none":
+            source = weighted(require_rows(source, "weights"), self.weights, self.identity)
+        k = int(self.k or 0)
+        for sites in count_kmers(require_rows(source, "k"), k) if k else source.count_columns():
+            sites.info.require_comparable_groups()
+            if self.variable:
+                sites = sites.take(sites.counts.varies(with_gaps=self.gaps == "symbol"))
+            yield _profile(sites, self, jsd)
+
+    def check(self, selection: Selection) -> None:
+        check_weights(self.weights, self.identity)
+        require_choice("gaps", self.gaps, scores.GAP_RULES)
         require_choice("estimator", self.estimator, ESTIMATORS)
         require_whole("smooth", self.smooth, 0, MAX_SMOOTH)
+        require_whole("show_rows", self.show_rows, 0, MAX_SHOWN_ROWS)
+        require_whole("k", 1 if self.k is None else self.k, 1, 31)
         nats_per_unit(self.base)
-        if self.estimator != "plugin" and self.reading.weights != "none":
+        if self.estimator != "plugin" and self.weights != "none":
             raise OptionError("An estimator needs whole counts: use `estimator` or `weights`.")
-        if self.jsd and self.groups is not None:
-            raise OptionError("`jsd` scores a whole family: use `jsd` or `groups`.")
+        if self.jsd:
+            selection.refuse_groups("`jsd`")
+        of_letters = {
+            "`jsd`": self.jsd,
+            "`counts`": self.counts,
+            "`background`": self.background is not None,
+            "`gaps='symbol'`": self.gaps == "symbol",
+        }
+        if self.k and (clash := next((name for name, x in of_letters.items() if x), None)):
+            raise OptionError(f"{clash} is for single residues, and cannot go with `k`.")
 
-    @property
-    def adds_up(self) -> bool:
-        """Say whether pieces can be counted apart, with no weights that depend on each other."""
-        return self.reading.weights == "none" and not self.jsd
 
-    def census(self, alignment: AlignmentLike) -> Census:
-        annotated = tuple(self.genes.sequences) if self.genes else ()
-        with scanning(alignment, self.reading, self.groups, annotated) as scan:
-            alphabet, jsd = scan.first.alphabet, None
-            if self.jsd and alphabet != PROTEIN:
-                raise InputError("`jsd` is defined for proteins, but this reads as DNA.")
-            counts = scan.count(Coding.of(alphabet, self.reading.keep_end_gaps), again=self.jsd)
-            if self.jsd:
-                jsd = capra_singh(
-                    scan.count(capra_coding(PROTEIN), weights="henikoff"), self.smooth
-                )
-            return Census(scan.first.take([0]), counts, jsd, scan.finder, scan.groups)
+def _against_background(
+    counts: Counts, alphabet: Alphabet, settings: _Settings
+) -> tuple[Floats, Floats] | tuple[None, None]:
+    """Return the relative and the cross entropy, over the residues that a background can have."""
+    if settings.background is None:
+        return None, None
+    residues = counts.residues[..., : alphabet.size]
+    costs = settings.background.cost(np.arange(alphabet.size, dtype=np.uint64), alphabet)
+    total = (residues * np.where(residues > 0, costs, 0)).sum(axis=2)
+    cross = divide_or_nan(total, residues.sum(axis=2)) / nats_per_unit(settings.base)
+    return snap_to_zero(cross - shannon(residues, axis=2, base=settings.base)), cross
 
-    def profile(self, census: Census) -> Profile:
-        first, alphabet = census.first, census.first.alphabet
-        with errors_in_file(first.source):
-            numbering = numbering_from(census.finder, first.width)
-            columns = numbering.columns_in(self.reading.range)
-            genes = self.genes.genes_for(numbering) if self.genes else ()
-            counts, names = census.counts.of_present(census.groups)
-            weighted = by_site(counts.weighted, columns)
-            residues = weighted[:, : alphabet.size]
-            relative, cross = self._against_background(residues, alphabet)
-        column, plain = columns.repeat(len(counts.plain)), by_site(counts.plain, columns)
-        counted = plain[:, : alphabet.size].sum(axis=1)
-        gaps, missing = plain[:, alphabet.gap], plain[:, alphabet.missing]
-        entropy, information = self._entropy(residues)
-        # An estimator may overshoot the most entropy that there can be.
-        order = np.maximum(information, 0) / max_entropy(alphabet.size, self.base)
-        conservation = order * divide_or_nan(counted, counted + gaps)
-        if self.gaps == "symbol":
-            with_gaps = weighted[:, : alphabet.gap + 1] * (counted[:, None] > 0)
-            entropy, information = self._entropy(with_gaps)
-        by_group = counts.weighted[..., : alphabet.size]
-        worth = (counts.effective or counts.rows) / max(int(counts.weighted[:, 0].sum()), 1)
-        return Profile(
-            column=column + 1,
-            position=numbering.positions[column],
-            residue=numbering.residues(alphabet)[column],
-            consensus=consensus_of(residues, alphabet.residues),
-            counted=counted,
-            gaps=gaps,
-            missing=missing,
-            entropy=entropy,
-            information=information,
-            conservation=np.where(missing > counted + gaps, np.nan, conservation),
-            alignment=constant_column(first.name, len(column)),
-            relative_entropy=relative,
-            cross_entropy=cross,
-            jsd=None if census.jsd is None else census.jsd[column],
-            group=None if names is None else np.tile(names, len(columns)),
-            divergence=None if names is None else among_groups(by_group, self.base)[column],
-            weighted=residues.astype(np.float64) * worth,
-            alphabet=alphabet,
-            rna=first.rna,
-            base=self.base,
-            numbering=numbering,
-            rows=counts.rows,
-            effective_rows=counts.effective,
-            genes=genes,
-        )
 
-    def _entropy(self, counts: Ints) -> tuple[Floats, Floats]:
-        """Return the entropy, and the information."""
-        entropy = shannon(counts, axis=1, base=self.base, estimator=self.estimator)
-        return entropy, snap_to_zero(max_entropy(counts.shape[1], self.base) - entropy)
-
-    def _against_background(
-        self, residues: Ints, alphabet: Alphabet
-    ) -> tuple[Floats, Floats] | tuple[None, None]:
-        """Return the relative entropy, and the cross entropy."""
-        if self.background is None:
-            return None, None
-        costs = self.background.cost(np.arange(alphabet.size, dtype=np.uint64), alphabet)
-        total = (residues * np.where(residues > 0, costs, 0)).sum(axis=1)
-        cross = divide_or_nan(total, residues.sum(axis=1)) / nats_per_unit(self.base)
-        return snap_to_zero(cross - shannon(residues, axis=1, base=self.base)), cross
+def _kmer_summary(counts: Counts) -> tuple[Floats, Floats]:
+    """Return the number of different words, and the share of the commonest."""
+    distinct = np.where(
+        counts.counted > 0, np.count_nonzero(counts.plain[..., :-2], axis=2), np.nan
+    )
+    return distinct, divide_or_nan(counts.residues.max(axis=2), counts.residues.sum(axis=2))

@@ -1,113 +1,182 @@
 """Which group each row of an alignment belongs to."""
 
+import itertools
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
-from seqentropy._support.arrays import Ints, is_missing
-from seqentropy.alignment.reference import name_of
+from seqentropy._support.arrays import is_missing
+from seqentropy.alignment.dates import are_periods, period_of
+from seqentropy.alignment.ids import IdIndex, Match
+from seqentropy.alignment.options import Selection
 from seqentropy.alignment.rows import Alignment
-from seqentropy.errors import InputError, quoted_list, warn
-
-GroupsLike = Iterable[Any]
-"""A mapping from id to group, or a group for each row in order."""
+from seqentropy.errors import InputError, OptionError, errors_in_file, quoted_list, warn
+from seqentropy.table import Cells, Table
 
 MAX_GROUPS = 1_000
+_ROWS_TO_CHOOSE_IDS_BY = 1_000
 
 
-class Groups:
-    """Matches rows to groups as they go by, and remembers what found no partner."""
+@dataclass
+class GroupMatches:
+    """What became of the rows that have gone by."""
 
-    def __init__(self, groups: GroupsLike) -> None:
+    rows: int = 0
+    entries: Counter[int] = field(default_factory=Counter)
+    """For each entry that a row matched, how many rows have exactly its id."""
+    ungrouped: int = 0
+    ungrouped_ids: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """A group for each id, for each row in order, or in a field of each header."""
+
+    labels: Sequence[str | None] = ()
+    ids: Sequence[str] | None = None
+    index: IdIndex | None = None
+    name_field: int | None = None
+    by: str | None = None
+
+    @classmethod
+    def of(cls, selection: Selection, pieces: Iterable[Alignment]) -> "Grouping":
+        """`pieces` are read only to choose a table's column of ids."""
+        groups, by = selection.groups, selection.by
+        if groups is None:
+            return cls(name_field=selection.name_field, by=by)
         if hasattr(groups, "columns"):
-            raise InputError(
-                "groups maps ids to groups. Of a DataFrame, give df.set_index(ID)[GROUP]."
-            )
-        self._by_id = hasattr(groups, "items")
-        pairs: list[tuple[Any, Hashable]] = list(
-            groups.items() if self._by_id else enumerate(groups)  # type: ignore[attr-defined]
+            columns = selection.target, selection.id_column, selection.nominal
+            table = Table.of(groups)
+            ids, labels = ids_and_labels(table, *columns, pieces)
+            with errors_in_file(table.source):
+                return cls._by_id(ids, labels, by)
+        if selection.target is not None or selection.id_column is not None:
+            raise OptionError("`target` and `id_column` are for a table as `groups`.")
+        if hasattr(groups, "items"):
+            pairs = list(groups.items())
+            return cls._by_id([str(x).strip() for x, _ in pairs], [x for _, x in pairs], by)
+        return cls(_as_groups(groups, by))
+
+    @classmethod
+    def _by_id(cls, ids: list[str], labels: Iterable[Any], by: str | None) -> "Grouping":
+        if repeated := _repeated(ids):
+            raise InputError(f"the groups list an id more than once: {quoted_list(repeated)}.")
+        return cls(_as_groups(labels, by), ids, IdIndex(ids))
+
+    def group_of(self, title: str, matches: GroupMatches) -> str | None:
+        """Return the next row's group, and note it in `matches`."""
+        matches.rows += 1
+        if self.name_field is not None:
+            label = "".join(title.split("|")[self.name_field - 1 : self.name_field]).strip()
+            return period_of(label, self.by) if self.by else label or None
+        if self.index is None:
+            return self.labels[matches.rows - 1] if matches.rows <= len(self.labels) else None
+        if not (found := self.index.find(title)):
+            return None
+        # Rows may share a name, as a protein's domains do, but not a whole id.
+        matches.entries[found[1]] += found[0] == Match.EXACT
+        return self.labels[found[1]]
+
+    def report(self, matches: GroupMatches, file: str) -> None:
+        """Once all rows have gone by, tell of the rows and ids that found no partner."""
+        if self.ids is None and self.name_field is None and matches.rows != len(self.labels):
+            raise InputError(f"There are {len(self.labels):,} groups for {matches.rows:,} rows.")
+        ids, examples = self.ids or (), quoted_list(matches.ungrouped_ids[:5])
+        if shared := [ids[entry] for entry, rows in matches.entries.items() if rows > 1]:
+            raise InputError(f"two rows have the id '{shared[0]}', so its group is in doubt.")
+        if matches.ungrouped == matches.rows:
+            raise InputError(f"no row has a group. Rows begin {examples}. {self._origin}")
+        if matches.ungrouped:
+            ungrouped = f"{matches.ungrouped:,} of {matches.rows:,} rows have no group"
+            too_vague = f", or a date too vague for a {self.by}," if self.by else ""
+            warn(f"{ungrouped}{too_vague} and are left out, such as {examples}.", file=file)
+        if unused := [
+            name for entry, name in enumerate(ids) if name and entry not in matches.entries
+        ]:
+            warn(f"no row matches the groups' ids {quoted_list(unused, 5)}.", file=file)
+
+    def in_order(self, names: Sequence[str]) -> list[str]:
+        """Put dates in order of time, and other groups as the table or the rows list them."""
+        if are_periods(list(names)):
+            return sorted(names)
+        listed = dict.fromkeys(itertools.chain(self.labels, names))
+        return [name for name in listed if name is not None and name in names]
+
+    @property
+    def _origin(self) -> str:
+        if self.name_field is not None:
+            return f"`name_field` counts the fields between bars, and {self.name_field} has none."
+        return f"The groups' ids are {quoted_list(self.ids or (), 5)}."
+
+
+def _as_groups(labels: Iterable[Any], by: str | None) -> list[str | None]:
+    texts = [None if is_missing(label) else str(label) or None for label in labels]
+    if by is None:
+        return texts
+    periods = {date: period_of(date, by) for date in dict.fromkeys(texts) if date}
+    if not any(periods.values()):
+        raise InputError(f"none of {quoted_list(periods, 3)} is a date that gives a {by}.")
+    return [periods[date] if date else None for date in texts]
+
+
+def _repeated(ids: Sequence[str]) -> list[str]:
+    return [name for name, times in Counter(ids).items() if name and times > 1]
+
+
+def ids_and_labels(
+    table: Table,
+    target: str | None,
+    id_column: str | None,
+    nominal: str | Iterable[str],
+    pieces: Iterable[Alignment],
+) -> tuple[list[str], Iterable[str | None]]:
+    """Return a table's ids and groups. By default the ids are those that best match some rows."""
+    target = None if target is None else table.find(target)
+    if len(table) < 2 or (target is None and len(table) > 2):
+        wanted = "choose the groups with `target`" if len(table) > 2 else "groups need their ids"
+        raise InputError(f"{wanted}. The columns are {quoted_list(table, 30)}.", file=table.source)
+    if id_column is None:
+        id_column = _best_id_column(table, [x for x in table if x != target], pieces)
+    id_column = table.find(id_column)
+    ids = _ids_in(table, id_column)
+    if repeated := _repeated(ids):
+        raise InputError(
+            f"the ids in the column '{id_column}' must differ, but these occur more than once: "
+            f"{quoted_list(repeated)}. Correct them, or choose another with `id_column`.",
+            file=table.source,
         )
-        self._keys = [str(key).strip() for key, _ in pairs]
-        labels = [None if is_missing(label) else str(label) for _, label in pairs]
-        self.names = [label for label in dict.fromkeys(labels) if label is not None]
-        if len(self.names) > MAX_GROUPS:
-            raise InputError(
-                f"There are {len(self.names):,} groups, but at most {MAX_GROUPS:,} can be "
-                f"compared. They begin {quoted_list(self.names, 3)}: is that the right column?"
+    target = target or next(name for name in table if name != id_column)
+    is_as_typed = target in map(table.find, [nominal] if isinstance(nominal, str) else nominal)
+    labels = table.columns[target]
+    return ids, labels.texts() if is_as_typed else labels.categories()
+
+
+def _ids_in(table: Table, name: str) -> list[str]:
+    """Return a column as ids. Those are never missing values, even one that is spelled NA."""
+    column = table.columns[name]
+    cells = column.cells if isinstance(column, Cells) else column.texts()
+    return [(cell or "").strip().removeprefix(">") for cell in cells]
+
+
+def _best_id_column(table: Table, names: list[str], pieces: Iterable[Alignment]) -> str:
+    """Read rows until only one column has matched any, or until there are enough to vote."""
+    columns = {name: _ids_in(table, name) for name in names}
+    distinct = {name: ids for name, ids in columns.items() if not _repeated(ids)}
+    if len(columns) == 1:
+        return names[0]
+    # A column with repeats still has a vote for each of its values, so that it can be refused.
+    indexes = {name: IdIndex(ids) for name, ids in (distinct | columns).items()}
+    matched: dict[str, set[int]] = {name: set() for name in indexes}
+    rows = 0
+    for piece in pieces:
+        for name, index in indexes.items():
+            titles = (
+                piece.titles[:_ROWS_TO_CHOOSE_IDS_BY] if any(matched.values()) else piece.titles
             )
-        number = {name: index for index, name in enumerate(self.names)}
-        self._group = np.array([*(number.get(x, -1) if x else -1 for x in labels), -1], np.int64)
-        self._entry = _entries_by_name(self._keys)
-        self._used = np.zeros(len(self._keys) + 1, bool)
-        self._rows = self._strays = 0
-        self._stray_ids: list[str] = []
-        self._source = ""
-
-    def of(self, piece: Alignment) -> Ints:
-        """Return each row's group, or -1 for one that has none."""
-        if self._by_id:
-            entries = np.array(list(map(self._find, piece.titles, piece.ids)), np.int64)
-        else:
-            entries = np.arange(self._rows, self._rows + len(piece))
-            entries[entries >= len(self._keys)] = -1
-        groups = self._group[entries]
-        self._used[entries] = True
-        self._rows += len(piece)
-        self._strays += int((groups < 0).sum())
-        self._stray_ids += piece.ids[groups < 0][: 5 - len(self._stray_ids)].tolist()
-        self._source = piece.source
-        return groups
-
-    def _find(self, title: str, row_id: str) -> int:
-        entry = self._entry.get(title, self._entry.get(row_id))
-        if entry is None:
-            return self._entry.get(name_of(row_id), -1)  # each domain of a protein shares its group
-        if self._used[entry]:
-            raise InputError(f"two rows have the id '{row_id}', so its group is in doubt.")
-        self._used[entry] = True
-        return entry
-
-    def include(self, other: "Groups") -> None:
-        """Add what a copy of these groups saw in later rows."""
-        self._used |= other._used
-        self._rows += other._rows
-        self._strays += other._strays
-        self._stray_ids = (self._stray_ids + other._stray_ids)[:5]
-        self._source = other._source
-
-    def present(self) -> Ints:
-        """Once all rows have gone by, report the unmatched, and return the groups with rows."""
-        if not self._by_id and self._rows != len(self._keys):
-            raise InputError(f"There are {len(self._keys):,} groups for {self._rows:,} rows.")
-        present = np.setdiff1d(self._group[self._used], [-1])
-        if len(present) < 2:
-            found = (
-                f"only the group '{self.names[present[0]]}' has" if len(present) else "no group has"
-            )
-            strays = f" Rows with no group include {quoted_list(self._stray_ids)}." * bool(
-                self._strays
-            )
-            problem = (
-                f"{found} rows, and a comparison needs two. "
-                f"The groups' ids are {quoted_list(self._keys, 5)}.{strays}"
-            )
-            raise InputError(problem, file=self._source)
-        if self._strays:
-            strays = f"{self._strays:,} of {self._rows:,} rows have no group and are left out"
-            warn(f"{strays}, such as {quoted_list(self._stray_ids)}.", file=self._source)
-        if unused := [self._keys[index] for index in np.flatnonzero(~self._used[:-1])]:
-            warn(f"no row matches the groups' ids {quoted_list(unused, 5)}.", file=self._source)
-        return present
-
-
-def _entries_by_name(keys: list[str]) -> dict[str, int]:
-    """A table may hold whole headers. Their first words serve too, where those are unique."""
-    entries = {key: index for index, key in enumerate(keys)}
-    if len(entries) < len(keys):
-        repeated = (key for index, key in enumerate(keys) if entries[key] != index)
-        raise InputError(f"The groups list an id more than once: {quoted_list(repeated)}.")
-    first_words = {key: key.partition(" ")[0] for key in keys if " " in key}
-    times = Counter(first_words.values())
-    return {word: entries[key] for key, word in first_words.items() if times[word] == 1} | entries
+            matched[name].update(found[1] for found in map(index.find, titles) if found)
+        rows += len(piece)
+        in_the_running = sum(map(bool, matched.values()))
+        if in_the_running == 1 or (in_the_running and rows >= _ROWS_TO_CHOOSE_IDS_BY):
+            break
+    return max(matched, key=lambda name: len(matched[name]))

@@ -1,61 +1,64 @@
-from typing import Any
-
 import seqentropy as se
-from seqentropy.alignment.codons import codon_entropy
+from seqentropy.cli.alignment_summary import Measured
 from seqentropy.cli.command import Summary, subcommand
-from seqentropy.cli.labels import groups_of
 from seqentropy.cli.options import alignments, common, figures, tables
-from seqentropy.cli.run import Run
-from seqentropy.cli.summaries import rows_read
 from seqentropy.errors import plural
-from seqentropy.io.alignments import stream_alignment
-from seqentropy.io.annotations import read_genes
+from seqentropy.io.outputs import Output
 from seqentropy.measures.units import unit_name
 
 
-@subcommand("genomes.fa --genes reference.gb --plot genes.png")
-@common.file
-@alignments.genes
-@common.integer("--genetic-code", help="NCBI's number.  [default: the annotation's, else 1]")
-@alignments.numbering
+class _Scores(alignments.Weighting):
+    gaps: str
+    counts: bool
+    variable: bool
+    base: str
+
+
+@subcommand(
+    "genomes.fa --genes reference.gb --plot genes.png", "segment*.fa --genes flu.gff --variable"
+)
+@common.files
+@alignments.selection
 @alignments.weights
-@alignments.groups
-@tables.target
+@alignments.gaps
+@alignments.counts
+@alignments.variable
+@alignments.stack
+@alignments.grouping
 @common.base
 @alignments.alignment_input
 @common.table_output
-@figures.plot_of("entropy along the genome, above its genes")
+@figures.figure_of("entropy along the genome, above its genes")
 @common.threads
-@tables.dialect
+@common.scheduler
 def command(
-    run: Run,
-    file: str,
-    genes: str | None,
-    groups: str | None,
-    target: str | None,
-    dialect: dict[str, Any],
-    input_format: str,
-    output: str,
+    files: tuple[str, ...],
+    stack: bool,
+    source: alignments.Input,
+    selection: alignments.Selection,
+    grouping: alignments.Grouping,
+    table: tables.TableOptions,
+    scores: _Scores,
+    scheduler: str | None,
+    output: Output,
     format: str | None,
-    plot: str | None,
-    **settings: Any,
+    plot: Output | None,
+    figure: figures.FigureOptions,
 ) -> Summary:
     """Measure the entropy of amino acids and of triplets, gene by gene.
 
     A row named as the annotated sequence is the default reference. Without --genes, the alignment
-    is one reading frame. A triplet with a gap or an ambiguous base is not counted.
+    is one reading frame. A triplet is counted only if it is three bases.
     """
-    codons = codon_entropy(
-        stream_alignment(file, settings["alphabet"], input_format),
-        read_genes(genes) if genes else None,
-        groups=groups_of(groups, target, dialect),
-        **settings,
+    selected = alignments.read_selection(selection, uses_all_genes=True)
+    codons = se.stream_codon_entropy(
+        se.open_alignments(files, stack=stack, **source),
+        scheduler=scheduler,
+        **scores,
+        **alignments.read_grouping(selected, grouping, table),
     )
-    run.table([codons.to_dict()], output, format)
+    measured = Measured[se.Codons](keep=bool(plot))
+    se.write(measured.watch(codons), output, format=format, threads=selection["threads"])
     if plot:
-        run.figure(se.plot.genome(codons), plot)
-    return (
-        rows_read(codons, "DNA"),
-        plural(len(codons.genes), "gene"),
-        f"entropy in {unit_name(codons.base)}",
-    )
+        se.write(se.plot.genome(measured.results()[0]), plot)
+    return measured, plural(measured.genes, "gene"), f"entropy in {unit_name(scores['base'])}"

@@ -1,139 +1,92 @@
-import dataclasses
-import functools
-import itertools
-from collections.abc import Iterator
-from typing import Any
-
 import seqentropy as se
-from seqentropy._support.cluster import for_each_file
-from seqentropy.alignment.columns import GAP_RULES, SCORES, Census, Profile, Profiler
-from seqentropy.alignment.scan import Reading
+from seqentropy.alignment.profile import SCORES
+from seqentropy.cli.alignment_summary import Measured
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.inputs import background_of
-from seqentropy.cli.labels import groups_of
 from seqentropy.cli.options import alignments, common, figures, tables
-from seqentropy.cli.run import Run, format_for
-from seqentropy.cli.summaries import rows_read
-from seqentropy.errors import InputError, OptionError
-from seqentropy.io.alignments import stream_alignment, stream_alignments
-from seqentropy.io.annotations import read_genes
-from seqentropy.io.streams import StrPath
-from seqentropy.io.writers.jalview import jalview_annotations
+from seqentropy.io.outputs import Output
 from seqentropy.measures.units import unit_name
 from seqentropy.results import TABLE_FORMATS
 
-_MOST_DRAWN = 12
+
+class _Scores(alignments.Weighting):
+    gaps: str
+    estimator: str
+    smooth: int
+    k: int | None
+    counts: bool
+    variable: bool
+    show_rows: int
+    base: str
 
 
-@subcommand("globins.sto --reference HBB_HUMAN --weights henikoff --plot conservation.pdf")
-@common.files
-@alignments.numbering
-@alignments.weights
-@common.choice(
-    "--gaps",
-    of=GAP_RULES,
-    default="ignore",
-    help="symbol counts the gap as one more residue in entropy and information.",
+@subcommand(
+    "globins.sto --reference HBB_HUMAN --weights henikoff --plot conservation.pdf",
+    "genomes.fa --genes reference.gb --gene S --variable --counts",
 )
-@alignments.keep_end_gaps
+@common.files
+@alignments.selection
+@alignments.weights
+@alignments.gaps
+@alignments.counts
+@alignments.variable
+@common.integer("-k", help="Measure the words of this many residues that start at each column.")
 @common.estimator
 @common.background
-@common.flag("--jsd", "Add Capra and Singh's score, for proteins.")
+@common.flag("--jsd", "Add Capra and Singh's Jensen-Shannon score, for proteins.")
 @alignments.smooth
-@common.flag("--stack", "Take the files as pieces of one alignment.")
-@alignments.groups
-@tables.target
+@alignments.stack
+@alignments.grouping
 @common.base
 @alignments.alignment_input
 @common.output_as(*TABLE_FORMATS, "jalview")
-@figures.plot_of("the conservation figure")
-@common.choice("--score", of=SCORES, help="What the figure shows")
+@figures.figure_of("the conservation figure")
+@common.choice("--score", of=SCORES, help="Score that the figure shows")
+@common.integer("--show-rows", default=0, help="Draw this many of the first rows under the bars.")
 @figures.scheme
 @figures.hide_insertions
-@alignments.genes
 @common.threads
 @common.scheduler
-@tables.dialect
 def command(
-    run: Run, files: tuple[str, ...], output: str, plot: str | None, **given: Any
+    files: tuple[str, ...],
+    stack: bool,
+    source: alignments.Input,
+    selection: alignments.Selection,
+    grouping: alignments.Grouping,
+    table: tables.TableOptions,
+    scores: _Scores,
+    background: str | None,
+    jsd: bool,
+    scheduler: str | None,
+    output: Output,
+    format: str | None,
+    plot: Output | None,
+    score: str | None,
+    scheme: str,
+    hide_insertions: bool,
+    figure: figures.FigureOptions,
 ) -> Summary:
     """Measure the entropy and conservation of each column of an alignment.
 
-    Only residues are counted: N, X and gaps neither vary nor conserve. Conservation runs from 0
-    to 1, falls with the share of gaps, and has no value where over half the rows are missing.
+    Only residues are counted, so N, X and gaps neither vary nor conserve. Conservation runs from
+    0 to 1 and falls with the share of gaps. It has no value where few rows have data.
     """
-    figures.require_reference_for(given["hide_insertions"], given["reference"] or given["genes"])
-    profiler = Profiler(
-        Reading(**{field.name: given[field.name] for field in dataclasses.fields(Reading)}),
-        **{name: given[name] for name in ("gaps", "estimator", "smooth", "base")},
-        jsd=given["jsd"] or given["score"] == "jsd",
-        background=background_of(given["background"], 1, given["alphabet"]),
-        groups=groups_of(given["groups"], given["target"], given["dialect"]),
-        genes=read_genes(given["genes"]) if given["genes"] else None,
-    )
-    if not profiler.jsd:
+    if not (jsd or score == "jsd"):
         common.warn_if_typed("smooth", idle="without --jsd")
     if not plot:
-        common.warn_if_typed("scheme", "hide_insertions", idle="without --plot")
-    count_files = _stacked if given["stack"] else _separate
-    censuses = count_files(profiler, files, given["input_format"], given["scheduler"])
-    kept: list[Profile] = []
-    count = 0
-
-    def profiles() -> Iterator[Profile]:
-        nonlocal count
-        for profile in map(profiler.profile, censuses):
-            count += 1
-            if len(kept) < _MOST_DRAWN:
-                kept.append(profile.without_insertions() if given["hide_insertions"] else profile)
-            yield profile
-
-    format = format_for(output, given["format"], {".jva": "jalview"})
-    if format == "jalview":
-        first, *others = itertools.islice(profiles(), 2)
-        if others:
-            raise InputError("A Jalview file annotates one alignment, but there are several.")
-        run.text(jalview_annotations(first), output)
-    else:
-        run.table(map(Profile.to_dict, profiles()), output, format)
+        common.warn_if_typed("scheme", "hide_insertions", "show_rows", idle="without --plot")
+    selected = alignments.read_selection(selection, uses_all_genes=bool(plot))
+    profiles = se.stream_column_entropy(
+        se.open_alignments(files, stack=stack, **source),
+        jsd=jsd or score == "jsd",
+        background=background_of(background, 1, source["alphabet"]),
+        scheduler=scheduler,
+        **scores,
+        **alignments.read_grouping(selected, grouping, table),
+    )
+    measured = Measured[se.Profile](keep=bool(plot))
+    se.write(measured.watch(profiles), output, format=format, threads=selection["threads"])
     if plot:
-        figure = se.plot.conservation(kept, score=given["score"], scheme=given["scheme"])
-        if count > len(kept):
-            figure.suptitle(f"The first {len(kept)} of {count:,} alignments", size=9)
-        run.figure(figure, plot)
-    molecules = " and ".join(dict.fromkeys(profile.alphabet.molecule for profile in kept))
-    read = rows_read(kept[0], molecules) if count == 1 else f"{count:,} {molecules} alignments"
-    return read, f"entropy in {unit_name(profiler.base)}"
-
-
-def _separate(
-    profiler: Profiler, files: tuple[str, ...], input_format: str, scheduler: str | None
-) -> Iterator[Census]:
-    return for_each_file(functools.partial(_count_each, profiler, input_format), files, scheduler)
-
-
-def _stacked(
-    profiler: Profiler, files: tuple[str, ...], input_format: str, scheduler: str | None
-) -> Iterator[Census]:
-    if scheduler is None:
-        pieces = (
-            x
-            for file in files
-            for x in stream_alignment(file, profiler.reading.alphabet, input_format)
-        )
-        yield profiler.census(pieces)
-    elif profiler.adds_up:
-        job = functools.partial(_count_only, profiler, input_format)
-        yield functools.reduce(Census.including, for_each_file(job, files, scheduler))
-    else:
-        raise OptionError(
-            "Weights and --jsd need all rows together: with --stack, leave out --scheduler."
-        )
-
-
-def _count_each(profiler: Profiler, input_format: str, file: StrPath) -> Iterator[Census]:
-    return map(profiler.census, stream_alignments(file, profiler.reading.alphabet, input_format))
-
-
-def _count_only(profiler: Profiler, input_format: str, file: StrPath) -> Iterator[Census]:
-    yield profiler.census(stream_alignment(file, profiler.reading.alphabet, input_format))
+        shown = [x.without_insertions() if hide_insertions else x for x in measured.results()]
+        se.write(se.plot.conservation(shown, score=score, scheme=scheme), plot)
+    return measured, f"entropy in {unit_name(scores['base'])}"

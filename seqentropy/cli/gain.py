@@ -1,14 +1,9 @@
-from typing import Any
-
 import seqentropy as se
 from seqentropy.cli.command import Summary, subcommand
-from seqentropy.cli.labels import labelled_data
-from seqentropy.cli.options import alignments, common, figures, tables
-from seqentropy.cli.run import Run
+from seqentropy.cli.options import alignments, common, figures, labelled, tables
 from seqentropy.errors import OptionError, plural, quoted_list
-from seqentropy.gain.ranking import attribute_gains
-from seqentropy.gain.selection import select_attributes
-from seqentropy.measures.units import Base, unit_name
+from seqentropy.io.outputs import Output
+from seqentropy.measures.units import unit_name
 
 
 @subcommand(
@@ -16,51 +11,46 @@ from seqentropy.measures.units import Base, unit_name
     "genomes.fa --groups hosts.tsv --permutations 999 --plot sites.png",
 )
 @common.file
-@tables.target
-@tables.attributes
-@alignments.groups
+@labelled.options
 @common.integer(
-    "--permutations", default=0, help="Shuffle the labels so many times, for p- and q-values."
+    "--permutations", default=0, help="Shuffle the labels this many times, for p- and q-values."
 )
-@common.integer("--select", help="Instead, pick so many attributes greedily by their joint gain.")
-@alignments.numbering
-@alignments.keep_end_gaps
+@common.integer("--select", help="Instead, pick this many attributes greedily by their joint gain.")
 @common.base
-@alignments.alignment_input
 @common.table_output
-@figures.plot_of("the gain by attribute or position")
+@figures.figure_of("the gain by attribute or position")
 @common.threads
-@tables.dialect
 def command(
-    run: Run,
     file: str,
+    source: alignments.Input,
+    selection: alignments.Selection,
+    grouping: alignments.Grouping,
+    table: tables.TableOptions,
+    ignore: tuple[str, ...],
     permutations: int,
     select: int | None,
-    base: Base,
-    input_format: str,
-    dialect: dict[str, Any],
-    output: str,
+    base: str,
+    output: Output,
     format: str | None,
-    plot: str | None,
-    **source: Any,
+    plot: Output | None,
+    figure: figures.FigureOptions,
 ) -> Summary:
     """Rank a table's columns, or an alignment's sites, by their information gain.
 
-    FILE is a table with --target, or an alignment with --groups. Gains are computed on the known
-    rows and scaled by their share. A column of numbers is cut at its best threshold.
+    FILE is a table with --target, or an alignment with --groups or --name-field. Gains are
+    computed on the known rows and scaled by their share. Numbers are cut at their best threshold.
     """
     if permutations and select is not None:
         raise OptionError("Use --permutations or --select: a chosen set has no honest p-value.")
-    data = labelled_data(file, input_format, dialect, source)
+    data, options = labelled.read_labelled(file, source, selection, grouping, table)
     if select is None:
-        gains = attribute_gains(data, permutations=permutations, base=base, **source)
+        gains = se.attribute_gains(
+            data, permutations=permutations, base=base, ignore=ignore, **options
+        )
     else:
-        gains = select_attributes(data, select=select, base=base, **source)
-    run.table([gains.to_dict()], output, format, in_full=["threshold"])
+        gains = se.select_attributes(data, select=select, base=base, ignore=ignore, **options)
+    se.write(gains, output, format=format, threads=selection["threads"])
     if plot:
-        run.figure(se.plot.gains(gains), plot)
-    return (
-        plural(gains.rows, "row"),
-        f"classes {quoted_list(gains.classes, 5)}",
-        f"gain in {unit_name(base)}",
-    )
+        se.write(se.plot.gains(gains), plot)
+    classes = f"classes {quoted_list(gains.classes, 5)}"
+    return plural(gains.rows, "row"), classes, f"gain in {unit_name(base)}"

@@ -1,21 +1,18 @@
-from typing import Any
-
 import click
 
 import seqentropy as se
-from seqentropy._support.threads import peek
-from seqentropy.alignment.columns import column_entropy
+from seqentropy.cli.alignment_summary import describe
 from seqentropy.cli.command import OutputFile, Summary, subcommand
-from seqentropy.cli.options import alignments, common, figures
-from seqentropy.cli.run import Run
-from seqentropy.cli.summaries import rows_read
-from seqentropy.errors import errors_in_file
-from seqentropy.io.alignments import stream_alignment
+from seqentropy.cli.options import alignments, common, figures, tables
+from seqentropy.io.outputs import Output
 from seqentropy.io.write import FIGURE_FORMATS
 from seqentropy.measures.units import unit_name
 
 
-@subcommand("globins.sto --reference HBB_HUMAN --range 57-106 -o logo.pdf")
+@subcommand(
+    "globins.sto --reference HBB_HUMAN --range 57-106 -o logo.pdf",
+    "genomes.fa --genes reference.gb --gene S --range 438-506 -o spike.png",
+)
 @common.file
 @click.option(
     "-o",
@@ -23,42 +20,46 @@ from seqentropy.measures.units import unit_name
     type=OutputFile(FIGURE_FORMATS),
     required=True,
     metavar="IMAGE",
-    help="A png, svg or pdf file.",
+    help="Write the logo to this png, svg or pdf file.",
 )
-@alignments.numbering
+@alignments.selection
 @alignments.weights
-@common.flag("--no-correction", "Keep the information that few sequences show by chance.")
+@click.option(
+    "--no-correction",
+    "correction",
+    flag_value=False,
+    default=True,
+    help="Do not subtract the information that a few sequences show by chance.",
+)
+@alignments.grouping
 @figures.scheme
 @figures.hide_insertions
-@alignments.keep_end_gaps
+@figures.appearance
 @common.base
 @alignments.alignment_input
 @common.threads
 def command(
-    run: Run,
     file: str,
-    output: str,
-    no_correction: bool,
+    source: alignments.Input,
+    selection: alignments.Selection,
+    grouping: alignments.Grouping,
+    table: tables.TableOptions,
+    weighting: alignments.Weighting,
+    base: str,
+    output: Output,
+    correction: bool,
     scheme: str,
     hide_insertions: bool,
-    input_format: str,
-    **settings: Any,
+    figure: figures.FigureOptions,
 ) -> Summary:
     """Draw a sequence logo.
 
-    A stack is as high as its column's information, and as wide as its share of residues.
+    A stack is as high as its column's information, and as wide as its share of residues. With
+    groups, each gets a row of its own.
     """
-    from seqentropy.plot.logo import require_drawable
-
-    figures.require_reference_for(hide_insertions, settings["reference"])
-    first, pieces = peek(stream_alignment(file, settings["alphabet"], input_format))
-    if not (settings["range"] or hide_insertions):
-        with errors_in_file(first.source):
-            require_drawable(first.width)
-    profile = column_entropy(pieces, **settings)
+    options = alignments.read_grouping(alignments.read_selection(selection), grouping, table)
+    alignment = se.open_alignments(file, stack=True, **source)
+    profile = se.column_entropy(alignment, base=base, **weighting, **options)
     shown = profile.without_insertions() if hide_insertions else profile
-    with errors_in_file(first.source):
-        run.figure(se.plot.logo(shown, correction=not no_correction, scheme=scheme), output)
-    return rows_read(
-        profile, profile.alphabet.molecule
-    ), f"information in {unit_name(profile.base)}"
+    se.write(se.plot.logo(shown, correction=correction, scheme=scheme), output)
+    return describe(profile.info), f"information in {unit_name(base)}"

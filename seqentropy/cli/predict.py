@@ -1,14 +1,10 @@
-from typing import Any
-
 import click
 
+import seqentropy as se
 from seqentropy.cli.command import InputFile, Summary, subcommand
 from seqentropy.cli.options import alignments, common, tables
-from seqentropy.cli.run import Run
 from seqentropy.errors import plural
-from seqentropy.io.alignments import stream_alignment
-from seqentropy.io.tables import read_table
-from seqentropy.io.trees import read_tree
+from seqentropy.io.outputs import Output
 
 
 @subcommand("model.json new_patients.csv")
@@ -18,25 +14,24 @@ from seqentropy.io.trees import read_tree
 @common.table_output
 @tables.dialect
 def command(
-    run: Run,
     model: str,
     file: str,
-    alphabet: str,
-    input_format: str,
-    dialect: dict[str, Any],
-    output: str,
+    source: alignments.Input,
+    dialect: tables.TableDialect,
+    output: Output,
     format: str | None,
 ) -> Summary:
     """Apply a saved tree to a table or an alignment.
 
-    An alignment must hold the tree's reference row or, if it had none, be as wide as in training.
+    An alignment must hold the tree's reference row or else be as wide as in training. A tree
+    that was trained with --gene translates that gene of the new genomes by itself.
     """
-    tree = read_tree(model)
-    data = (
-        read_table(file, **dialect)
-        if tree.sites is None
-        else stream_alignment(file, alphabet, input_format)
-    )
-    predictions = tree.predict(data)
-    run.table([predictions.to_dict()], output, format)
+    tree = se.read_tree(model)
+    if tree.sites is None:
+        common.warn_if_typed(*source, idle="on a table")
+        predictions = tree.predict(se.read_table(file, **dialect))
+    else:
+        common.warn_if_typed(*dialect, idle="on an alignment")
+        predictions = tree.predict(se.open_alignments(file, **source))
+    se.write(predictions, output, format=format)
     return plural(len(predictions), "row"), f"predicted '{tree.target}'"

@@ -19,9 +19,10 @@ from seqentropy.measures.units import unit_name
 @click.argument("file", type=InputFile())
 @click.argument("model_file", type=InputFile(), metavar="MODEL")
 @common.choice("--score", of=SCORES, default="conservation", help="What to put on the model")
-@alignments.numbering
+@click.option("--reference")
+@click.option("--range")
 @alignments.weights
-@alignments.keep_end_gaps
+@common.flag("--keep-end-gaps", "Take the gaps at a row's ends as gaps.")
 @alignments.smooth
 @common.base
 @alignments.alignment_input

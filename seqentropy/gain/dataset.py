@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seqentropy._support.arrays import Floats, Ints, Texts, text_array
+from seqentropy.alignment.genes import Gene
 from seqentropy.errors import InputError, plural, quoted_list, warn
 from seqentropy.table import Table
 from seqentropy.table.columns import Cells, Column, Values
@@ -40,6 +41,10 @@ class Sites(NamedTuple):
     extent: tuple[int, int]
     """The first and last position."""
     keep_end_gaps: bool
+    gene: Gene | None = None
+    """The gene whose amino acids are the attributes. The other fields describe the nucleotides."""
+    reference_gaps: tuple[int, ...] | None = None
+    """If the reference came from a file of its own, the columns in which it has a gap."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,11 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from seqentropy._support.arrays import Floats, Ints, Texts, text_array
-from seqentropy.alignment.reference import name_of
-from seqentropy.alignment.scan import Reading, scanning
 from seqentropy.errors import InputError, quoted_list, warn
 from seqentropy.gain.dataset import Attribute, Sites
-from seqentropy.gain.sites import sites_of, symbols_of
+from seqentropy.gain.site_queries import values_at_sites
 from seqentropy.table import Table
 from seqentropy.table.columns import MISSING_MARKS, Cells, Column
 from seqentropy.table.spellings import normalize_label
@@ -53,50 +51,8 @@ def from_columns(columns: Any, attributes: Sequence[Attribute]) -> Query:
 
 
 def from_alignment(alignment: Any, attributes: Sequence[Attribute], sites: Sites) -> Query:
-    reference = () if sites.reference is None else (sites.reference, name_of(sites.reference))
-    reading = Reading(keep_end_gaps=sites.keep_end_gaps)
-    with scanning(alignment, reading, annotated=reference) as scan:
-        numbering, alphabet = scan.numbering(), scan.first.alphabet
-        _require_same(sites, sites_of(numbering, alphabet, sites.keep_end_gaps))
-        column_of = {label: column for column, label in enumerate(numbering.labels())}
-        # A site that is inserted in no row here is a gap wherever the position before it was read.
-        before = [x.name.partition("+")[0] for x in attributes]
-        is_absent = np.array([x.name not in column_of for x in attributes], bool)
-        columns = [
-            column_of.get(x.name, column_of.get(b, 0))
-            for x, b in zip(attributes, before, strict=True)
-        ]
-        pieces = [
-            (x.ids, x.codes(sites.keep_end_gaps)[:, columns]) for x, _, _ in scan.rows(again=False)
-        ]
-        scan.numbering()
-    ids, codes = map(np.concatenate, zip(*pieces, strict=True))
-    codes[is_absent & (codes != alphabet.missing)] = alphabet.gap
-    symbols = np.append(symbols_of(alphabet), [None])
-    return Query(ids, [_coded(symbols, x)[own] for x, own in zip(attributes, codes.T, strict=True)])
-
-
-def _require_same(trained: Sites, given: Sites) -> None:
-    if trained.alphabet != given.alphabet:
-        raise InputError(
-            f"the tree was trained on {trained.alphabet}, but this is {given.alphabet}."
-        )
-    if trained.reference is None and trained.width != given.width:
-        raise InputError(
-            f"the tree was trained on {trained.width:,} columns, but this has {given.width:,}. "
-            "Align the rows to the same columns, or train with `reference`."
-        )
-    if trained.reference is not None and given.reference is None:
-        raise InputError(
-            f"the tree numbers its sites by '{trained.reference}', which is not among the rows. "
-            "Add it to the alignment."
-        )
-    if trained.extent != given.extent:
-        ranges = ["{}-{}".format(*sites.extent) for sites in (trained, given)]
-        raise InputError(
-            f"the reference '{trained.reference}' had the positions {ranges[0]} in training, but "
-            f"has {ranges[1]} here. Use the same reference sequence."
-        )
+    ids, columns = values_at_sites(alignment, attributes, sites)
+    return Query(ids, list(columns))
 
 
 def _with_marks_of_training(column: Column, attribute: Attribute) -> Column:

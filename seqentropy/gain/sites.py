@@ -1,70 +1,100 @@
 """An alignment's columns as attributes. An inner gap is a value, and missing data is unknown."""
 
+import dataclasses
 from dataclasses import dataclass
 
 import numpy as np
 
 from seqentropy._support.arrays import Ints, Texts, text_array
-from seqentropy.alignment.counts import Coding
-from seqentropy.alignment.groups import GroupsLike
-from seqentropy.alignment.reference import Numbering
-from seqentropy.alignment.rows import AlignmentLike
-from seqentropy.alignment.scan import Reading, Scan, scanning
-from seqentropy.alphabet import Alphabet
+from seqentropy.alignment.numbering import Numbering
+from seqentropy.alignment.options import Selection
+from seqentropy.alignment.row_source import Rows
+from seqentropy.alignment.sites import AlignmentInfo
+from seqentropy.alignment.sources import AnyAlignment, rows_of
+from seqentropy.alignment.states import States
 from seqentropy.gain.dataset import Attribute, Dataset, Sites
 
 
 @dataclass(frozen=True, eq=False)
 class SiteCounts:
-    numbering: Numbering
+    info: AlignmentInfo
     columns: Ints
     symbols: Texts
     classes: Texts
-    counts: Ints
-    """By column, symbol and class."""
-    rows: int
+    pattern: Ints
+    """For each column, its row of `patterns`. The constant columns share a few."""
+    patterns: Ints
+    """Counts by pattern, symbol and class."""
     varying: Dataset | None
     """The rows themselves, at the columns that have several symbols, if they were asked for."""
 
+    @property
+    def numbering(self) -> Numbering:
+        return self.info.numbering
 
-def symbols_of(alphabet: Alphabet) -> Texts:
-    return text_array(f"{alphabet.residues}-")
+    @property
+    def rows(self) -> int:
+        return self.info.rows
+
+    @property
+    def counts(self) -> Ints:
+        return self.patterns[self.pattern]
 
 
-def sites_of(numbering: Numbering, alphabet: Alphabet, keep_end_gaps: bool) -> Sites:
-    return Sites(alphabet.name, numbering.width, numbering.reference, numbering.ends, keep_end_gaps)
-
-
-def count_sites(
-    alignment: AlignmentLike, groups: GroupsLike, reading: Reading, *, with_rows: bool
-) -> SiteCounts:
-    with scanning(alignment, reading, groups) as scan:
-        alphabet = scan.first.alphabet
-        counted = scan.count(Coding.of(alphabet, reading.keep_end_gaps), again=with_rows)
-        numbering, (present, classes) = scan.numbering(), counted.of_present(scan.groups)
-        assert classes is not None
-        columns = numbering.columns_in(reading.range)
-        counts = present.plain[:, columns, : alphabet.gap + 1].transpose(1, 2, 0)
-        varies = np.count_nonzero(counts.sum(axis=2), axis=1) > 1
-        varying = _rows_at(scan, numbering, columns[varies]) if with_rows else None
+def count_sites(alignment: AnyAlignment, selection: Selection, *, with_rows: bool) -> SiteCounts:
+    with rows_of(alignment, selection) as rows:
+        rows = rows.replayable() if with_rows else rows
+        sites = rows.all_columns()
+        sites.info.require_comparable_groups()
+        counts = sites.counts
+        varying = _rows_at(rows, sites.index[counts.varies(with_gaps=True)]) if with_rows else None
     return SiteCounts(
-        numbering, columns, symbols_of(alphabet), classes, counts, present.rows, varying
+        sites.info,
+        sites.index,
+        symbols_of(counts.states),
+        text_array(sites.info.group_rows),
+        counts.pattern,
+        counts.plain[..., :-1].transpose(0, 2, 1),
+        varying,
     )
 
 
-def _rows_at(scan: Scan, numbering: Numbering, columns: Ints) -> Dataset:
-    assert scan.groups is not None
-    alphabet, keep_end_gaps = scan.first.alphabet, scan.reading.keep_end_gaps
+def symbols_of(states: States) -> Texts:
+    return text_array([*states.symbols, "-"])
+
+
+def layout_of(rows: Rows) -> Sites:
+    """Describe the alignment as it was before any translation, which new rows must follow."""
+    info, selection = rows.info, rows.selection
+    numbering, alphabet, gene = info.numbering, info.alphabet.name, None
+    if info.translation:
+        numbering, alphabet, [gene] = info.translation.genome, "dna", info.translation.genes
+        gene = dataclasses.replace(gene, genetic_code=selection.genetic_code or gene.genetic_code)
+    is_from_file = numbering.reference is not None and selection.has_reference_records
+    gaps = tuple(np.flatnonzero(np.isnan(numbering.coordinates)).tolist()) if is_from_file else None
+    return Sites(
+        alphabet,
+        numbering.width,
+        numbering.reference,
+        numbering.ends,
+        selection.keep_end_gaps,
+        gene,
+        gaps,
+    )
+
+
+def _rows_at(rows: Rows, columns: Ints) -> Dataset:
     pieces, groups = [], []
-    for piece, own, _ in scan.rows(again=False):
-        pieces.append(piece.codes(keep_end_gaps).take(columns, axis=1).T.astype(np.int8, order="C"))
+    for piece, own, _ in rows:
+        states = rows.states.codes[piece.letters.take(columns, axis=1)]
+        pieces.append(states.T.astype(np.int8, order="C"))
         groups.append(own)
     codes, labels = np.concatenate(pieces, axis=1), np.concatenate(groups)
-    named, symbols = zip(numbering.labels()[columns], codes, strict=True), symbols_of(alphabet)
+    named = zip(rows.info.numbering.labels(columns), codes, strict=True)
+    symbols = symbols_of(rows.states)
     attributes = [Attribute(name, _renumber(own, symbols)) for name, own in named]
-    classes = _renumber(labels, text_array(scan.groups.names))
-    sites = sites_of(numbering, alphabet, keep_end_gaps)
-    return Dataset(attributes, codes, "group", classes, labels, scan.first.source, sites)
+    classes = _renumber(labels, text_array(rows.log.group_numbers))
+    return Dataset(attributes, codes, "group", classes, labels, rows.info.file, layout_of(rows))
 
 
 def _renumber(codes: np.typing.NDArray[np.signedinteger], names: Texts) -> Texts:

@@ -1,5 +1,6 @@
 """Saved trees. The format is described in docs/tree-format.md, and every release must open it."""
 
+import dataclasses
 import json
 import math
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from seqentropy._support.arrays import text_array
+from seqentropy.alignment.genes import Gene, Part
 from seqentropy.alphabet import ALPHABETS
 from seqentropy.errors import InputError
 from seqentropy.gain.dataset import Attribute, Sites
@@ -16,7 +18,7 @@ from seqentropy.io.outputs import Outputs
 from seqentropy.io.streams import StrPath, open_text
 
 FORMAT = "seqentropy-tree"
-VERSION = 1
+VERSIONS = (1, 2)
 
 
 def write_tree(tree: DecisionTree, path: StrPath) -> None:
@@ -38,12 +40,13 @@ def tree_json(tree: DecisionTree) -> str:
             ]
         return fields
 
+    alignment = tree.sites and _alignment_fields(tree.sites)
     document = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 1 if alignment is None or "gene" not in alignment else 2,
         "target": tree.target,
         "classes": tree.classes,
-        "alignment": tree.sites and tree.sites._asdict(),
+        "alignment": alignment,
         "attributes": [
             {"name": x.name, "values": None if x.is_numeric else x.values.tolist()}
             for x in tree.attributes
@@ -63,6 +66,14 @@ def tree_json(tree: DecisionTree) -> str:
     )
 
 
+def _alignment_fields(sites: Sites) -> dict[str, Any]:
+    """Leave out the fields of version 2 where they are not needed, so that 0.1.0 can open it."""
+    fields = sites._asdict() | {"gene": sites.gene and dataclasses.asdict(sites.gene)}
+    if sites.gene is None and sites.reference_gaps is None:
+        del fields["gene"], fields["reference_gaps"]
+    return fields
+
+
 def read_tree(path: StrPath) -> DecisionTree:
     """Open a tree that this release or an earlier one saved."""
     with open_text(path) as text:
@@ -76,10 +87,10 @@ def read_tree(path: StrPath) -> DecisionTree:
         raise InputError(
             "this is JSON, but no tree that 'seqentropy tree --save' wrote.", file=text.source
         )
-    if (version := document.get("version")) != VERSION:
+    if (version := document.get("version")) not in VERSIONS:
         raise InputError(
             f"the tree has format version {version!r}, and this release reads "
-            f"version {VERSION}. If it is newer, upgrade seqentropy.",
+            f"versions 1 and 2. If it is newer, upgrade seqentropy.",
             file=text.source,
         )
     try:
@@ -156,6 +167,23 @@ def _sites(fields: dict[str, Any] | None) -> Sites | None:
         fields["reference"],
         (first, last),
         bool(fields["keep_end_gaps"]),
+        fields.get("gene") and _gene(fields["gene"], min(first, last), max(first, last)),
+        None if (gaps := fields.get("reference_gaps")) is None else tuple(map(int, gaps)),
+    )
+
+
+def _gene(fields: dict[str, Any], low: int, high: int) -> Gene:
+    parts = tuple(
+        Part(int(first), int(last), bool(minus)) for first, last, minus in fields["parts"]
+    )
+    _require(parts and all(low <= x.first <= x.last <= high for x in parts), "its gene is wrong")
+    return Gene(
+        str(fields["name"]),
+        parts,
+        int(fields["phase"]),
+        fields["genetic_code"] and int(fields["genetic_code"]),
+        bool(fields["reads_start_as_m"]),
+        tuple((int(codon), str(letter)[0]) for codon, letter in fields["exceptions"]),
     )
 
 

@@ -80,6 +80,7 @@ def letter_heights(profile: Profile, *, correction: bool) -> Floats:
 
     The correction is Schneider's (1986): (A - 1) / 2n nats for n residues, weighted if they are.
     """
+    assert profile.weighted is not None
     residues = profile.weighted.sum(axis=1)
     bias = divide_or_nan(np.full(len(profile), profile.alphabet.size - 1.0), 2 * residues)
     information = profile.information - correction * bias / nats_per_unit(profile.base)

@@ -139,10 +139,10 @@ def test_a_late_reference_and_two_passes_work_on_a_stream():
     assert (profile.entropy[:4].tolist(), profile.residue[3]) == (near([0, 0, 0, 1]), "T")
 
 
-def test_groups_have_an_equal_say_in_the_divergence():
+def test_a_group_weighs_its_rows_in_the_divergence():
     profile = se.column_entropy(["AAA", "AAA", "AAA", "GAN"], groups="xxxy")
     assert profile.group.tolist() == list("xyxyxy")
-    assert profile.divergence.tolist() == near([1, 1, 0, 0, NAN, NAN])
+    assert profile.divergence.tolist() == near([bits([3, 1])] * 2 + [0, 0, NAN, NAN])
 
 
 def test_rows_and_ids_that_find_no_partner_are_reported():

@@ -41,7 +41,7 @@ def test_a_saved_tree_is_the_same_tree(tmp_path):
     [
         (json.dumps(ASSAY)[:-20], "damaged"),
         ("[1]", "no tree"),
-        (json.dumps(ASSAY | {"version": 2}), "version 2.*upgrade"),
+        (json.dumps(ASSAY | {"version": 3}), "version 3.*upgrade"),
         (json.dumps(ASSAY | {"nodes": ASSAY["nodes"][:-1]}), "wrong child"),
         (json.dumps(ASSAY | {"classes": ["one"]}), "counts"),
     ],

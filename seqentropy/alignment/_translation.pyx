@@ -21,6 +21,8 @@ def read_triplets(
                 third = codes[text[columns[codon, 2]]]
                 if (first | second | third) < 4:
                     out[row, codon] = (first << 4 | second << 2 | third) ^ flips[codon]
+                elif first == second and second == third:
+                    out[row, codon] = 60 + first
                 else:
                     out[row, codon] = 65
     return triplets

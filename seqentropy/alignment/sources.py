@@ -1,0 +1,110 @@
+"""From whatever a caller holds to a source of counts for each alignment in it."""
+
+import contextlib
+import functools
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import TypeAlias, TypeVar
+
+from seqentropy._support.cluster import StrPath, for_each_file
+from seqentropy._support.threads import peek
+from seqentropy.alignment.opening import open_rows
+from seqentropy.alignment.options import Selection
+from seqentropy.alignment.row_source import Rows
+from seqentropy.alignment.rows import Alignment, AlignmentLike, as_pieces
+from seqentropy.alignment.sites import CountSource
+from seqentropy.alignment.stacked_files import on_cluster
+from seqentropy.errors import InputError, OptionError, errors_in_file
+
+Measured = TypeVar("Measured")
+View: TypeAlias = Callable[[CountSource], Iterable[Measured]]
+
+
+@dataclass(frozen=True)
+class AlignmentFiles:
+    """Files of alignments that are not opened until they are measured. See `open_alignments`."""
+
+    paths: tuple[StrPath, ...]
+    stack: bool
+    read: Callable[[StrPath], Iterator[Iterator[Alignment]]]
+    """Yields each alignment of a file as a stream of pieces."""
+
+    @property
+    def are_several(self) -> bool:
+        return len(self.paths) > 1 and not self.stack
+
+    def pieces_in(self, path: StrPath) -> Iterator[Alignment]:
+        """Yield the pieces of a file that must hold one alignment."""
+        for number, pieces in enumerate(self.read(path)):
+            if number:
+                advice = "Save the one that you want in a file of its own."
+                raise InputError(
+                    f"the file holds more than one alignment. {advice}", file=str(path)
+                )
+            yield from pieces
+
+    def pieces(self) -> Iterator[Alignment]:
+        """Yield the pieces of all files as those of one alignment."""
+        if self.are_several:
+            raise OptionError("This takes one alignment. If the files are its pieces, use `stack`.")
+        return (piece for path in self.paths for piece in self.pieces_in(path))
+
+
+AnyAlignment: TypeAlias = "AlignmentLike | AlignmentFiles"
+
+
+def pieces_of(alignment: AnyAlignment, alphabet: str) -> Iterator[Alignment]:
+    is_files = isinstance(alignment, AlignmentFiles)
+    return as_pieces(alignment.pieces() if is_files else alignment, alphabet)  # type: ignore[union-attr]
+
+
+@contextlib.contextmanager
+def rows_of(
+    alignment: AnyAlignment, selection: Selection, *, as_codons: bool = False
+) -> Iterator[Rows]:
+    """Open one alignment's rows. Any error about its data names its file."""
+    first, pieces = peek(pieces_of(alignment, selection.alphabet))
+    with errors_in_file(first.source), contextlib.ExitStack() as cleanup:
+        del first
+        yield open_rows(pieces, selection, cleanup, as_codons=as_codons)
+
+
+def measure_each(
+    view: View[Measured],
+    alignment: AnyAlignment,
+    selection: Selection,
+    scheduler: str | None,
+    *,
+    as_codons: bool = False,
+) -> Iterator[Measured]:
+    """Apply a view to each alignment in turn, here or on a cluster."""
+    if isinstance(alignment, AlignmentFiles) and not alignment.stack:
+        job = functools.partial(_measure_file, view, alignment, selection, as_codons)
+        yield from for_each_file(job, alignment.paths, scheduler)
+        return
+    with rows_of(alignment, selection, as_codons=as_codons) as rows:
+        if scheduler is None:
+            yield from view(rows)
+        elif isinstance(alignment, AlignmentFiles):
+            yield from view(on_cluster(rows, alignment.paths, alignment.pieces_in, scheduler))
+        else:
+            raise OptionError("`scheduler` spreads files: give it what open_alignments returns.")
+
+
+def require_rows(source: CountSource, option: str) -> Rows:
+    """Refuse an option that needs whole rows, which aligned reads are not."""
+    if not isinstance(source, Rows):
+        raise OptionError(f"`{option}` needs an alignment's rows, and cannot take aligned reads.")
+    return source
+
+
+def _measure_file(
+    view: View[Measured],
+    files: AlignmentFiles,
+    selection: Selection,
+    as_codons: bool,
+    path: StrPath,
+) -> Iterator[Measured]:
+    for pieces in files.read(path):
+        with rows_of(pieces, selection, as_codons=as_codons) as rows:
+            yield from view(rows)

@@ -1,0 +1,72 @@
+from typing import TypedDict
+
+import seqentropy as se
+from seqentropy.alignment.diversity import DIVERSITY_SCORES
+from seqentropy.cli.alignment_summary import Measured
+from seqentropy.cli.command import Summary, subcommand
+from seqentropy.cli.options import alignments, common, figures, tables
+from seqentropy.io.outputs import Output
+from seqentropy.measures.units import unit_name
+from seqentropy.results import TABLE_FORMATS
+
+
+class _Intervals(TypedDict):
+    window: int | None
+    step: int | None
+    permutations: int
+    score: str | None
+    base: str
+
+
+@subcommand(
+    "16s.fasta -w 50 --plot variable_regions.png",
+    "genomes.fa --genes reference.gff",
+    "genomes.fa --groups metadata.tsv --target date --by month --plot months.png",
+)
+@common.files
+@common.integer("-w", "--window", help="Give a row for each window of this many positions.")
+@common.integer("--step", help="Distance between windows.  [default: a tenth of the window]")
+@alignments.selection
+@alignments.stack
+@alignments.grouping
+@common.integer(
+    "--permutations",
+    default=0,
+    help="Test whether two groups differ in entropy, by this many shuffles of their rows.",
+)
+@common.base
+@alignments.alignment_input
+@common.output_as(*TABLE_FORMATS, "bedgraph", "bigwig")
+@figures.figure_of("diversity along the alignment, through time, or ranked")
+@common.choice("--score", of=DIVERSITY_SCORES, help="Score that a track or the figure shows.")
+@common.threads
+@common.scheduler
+def command(
+    files: tuple[str, ...],
+    stack: bool,
+    source: alignments.Input,
+    selection: alignments.Selection,
+    grouping: alignments.Grouping,
+    table: tables.TableOptions,
+    intervals: _Intervals,
+    scheduler: str | None,
+    output: Output,
+    format: str | None,
+    plot: Output | None,
+    figure: figures.FigureOptions,
+) -> Summary:
+    """Measure mean entropy and nucleotide diversity (pi) by alignment, gene, window and group.
+
+    --genes gives a row for each gene, and --window for each window. Entropy rises with the number
+    of rows and pi does not, so compare groups of different sizes by pi.
+    """
+    selected = alignments.read_selection(selection, uses_all_genes=True)
+    found = se.stream_diversity(
+        se.open_alignments(files, stack=stack, **source),
+        scheduler=scheduler,
+        **intervals,
+        **alignments.read_grouping(selected, grouping, table),
+    )
+    measured = Measured[se.Diversity](keep=bool(plot))
+    se.write(measured.watch(found), output, format=format, threads=selection["threads"])
+    return measured, f"entropy in {unit_name(intervals['base'])}"

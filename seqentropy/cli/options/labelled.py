@@ -1,0 +1,31 @@
+"""The options of commands that learn from a table with labels, or an alignment with groups."""
+
+import seqentropy as se
+from seqentropy.cli.options import alignments, tables
+from seqentropy.cli.options.common import together, warn_if_typed
+
+options = together(
+    tables.target,
+    tables.attributes,
+    alignments.groups,
+    alignments.selection,
+    alignments.alignment_input,
+    tables.options,
+)
+
+
+def read_labelled(
+    file: str,
+    source: alignments.Input,
+    selection: alignments.Selection,
+    grouping: alignments.Grouping,
+    table: tables.TableOptions,
+) -> tuple[se.Table | se.AlignmentFiles, se.GroupOptions]:
+    """Read an alignment if its groups are given, and otherwise a table."""
+    selected = alignments.read_selection(selection)
+    if grouping["groups"] is not None or grouping["name_field"] is not None:
+        return se.open_alignments(file, **source), alignments.read_grouping(
+            selected, grouping, table
+        )
+    warn_if_typed(*source, idle="on a table")
+    return se.read_table(file, **table), se.GroupOptions(**selected, **grouping)

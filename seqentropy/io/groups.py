@@ -1,0 +1,49 @@
+"""Reading which group each id belongs to."""
+
+from typing import Any
+
+from seqentropy.alignment.groups import ids_and_labels
+from seqentropy.io.streams import StrPath
+from seqentropy.io.tables import read_table
+
+
+def read_groups(
+    path: StrPath,
+    target: str | None = None,
+    *,
+    id_column: str | None = None,
+    nominal: bool = False,
+    **options: Any,
+) -> dict[str, str | None]:
+    """Read a table of ids and their groups.
+
+    For an alignment, `groups` also takes what `read_table` returns, and then finds the column of
+    ids by itself.
+
+    Parameters
+    ----------
+    path
+        A text table or a workbook.
+    target
+        The column of groups. It is needed if the table has over two columns.
+    id_column
+        The column of ids, by default the first.
+    nominal
+        Keep the groups exactly as typed, even those that differ only in case.
+    **options
+        Those of `read_table`.
+
+    Returns
+    -------
+    dict
+        From id to group, or to `None` where the group is missing.
+
+    Examples
+    --------
+    >>> read_groups("data/synthetic_hosts.tsv")["isolate59"]
+    'bird'
+    """
+    table = read_table(path, **options)
+    id_column = id_column or next(iter(table))
+    ids, labels = ids_and_labels(table, target, id_column, list(table) if nominal else (), ())
+    return {name: label for name, label in zip(ids, labels, strict=True) if name}
