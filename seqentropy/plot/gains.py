@@ -1,16 +1,20 @@
 """Information gain by attribute or by position."""
 
+from typing import Unpack
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from seqentropy._support.arrays import Texts, text_array
+from seqentropy._support.arrays import Texts
 from seqentropy.gain.ranking import Gains
 from seqentropy.plot.genome import draw_peaks, places_of
 from seqentropy.plot.histograms import named_bars
+from seqentropy.plot.options import FigureOptions
 from seqentropy.plot.style import (
     BLUE,
     PAGE_WIDTH,
+    add_title,
     literal,
     note_nothing,
     panel,
@@ -21,39 +25,66 @@ from seqentropy.plot.style import (
 from seqentropy.plot.wrapping import position_label
 
 _MOST_BARS = 30
+_LEAST_BAR, _MARGINS = 0.13, 1.1
+"""In inches."""
 
 
 @styled
-def gains(result: Gains, *, ax: Axes | None = None) -> Figure:
-    """Draw a bar for each of the best 30 attributes, or a spike for each site of an alignment."""
+def gains(result: Gains, *, ax: Axes | None = None, **options: Unpack[FigureOptions]) -> Figure:
+    """Draw a bar for each of a table's best attributes, or a spike for each site of an alignment.
+
+    There are at most 30 bars. If the gains were tested, a star marks a q-value under 0.05.
+
+    Parameters
+    ----------
+    result
+        What `attribute_gains` or `select_attributes` returned.
+    ax
+        Axes to draw on, instead of a new figure.
+    **options
+        `title`, `font` and `size`: see `FigureOptions`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import seqentropy as se
+    >>> found = se.attribute_gains(se.read_table("data/tennis.csv"), target="play")
+    >>> se.write(gains(found, size="single"), "gains.pdf")
+    """
     is_set = result.gain_ratio is None
     label = with_unit("Joint gain of the set so far" if is_set else "Information gain", result.base)
-    title = f"{literal(result.target, 30)}: {len(result.classes):,} classes, {result.rows:,} rows"
     if result.q_value is not None:
         label += "\n* q < 0.05"
     if result.numbering is None or result.column is None:
-        shown = result.take(slice(_MOST_BARS))
-        figure, ax = panel(ax, 5.2, 1 + 0.19 * len(shown))
-        if len(shown):
-            named_bars(ax, shown.attribute.tolist(), shown.gain, _stars(shown))
-        else:
-            note_nothing(ax, "Nothing gains")
-        ax.set(
-            xlabel=label,
-            title=title + f"; best {len(shown)} of {len(result):,}" * (len(shown) < len(result)),
-        )
-        return figure
-    figure, ax = panel(ax, PAGE_WIDTH, 2.7)
+        return _bars(result, label, ax, options)
+    figure, ax = panel(ax, PAGE_WIDTH, 2.7, options)
     x = places_of(result.numbering, result.column)
     ax.set(xlim=(x.min() - 1, x.max() + 1), xlabel=position_label(result.numbering), ylabel=label)
-    ax.set_title(f"{len(result.classes):,} groups, {result.rows:,} sequences", pad=10)
     whole_ticks(ax.xaxis)
-    draw_peaks(
-        ax, x, result.gain, (result.attribute + _stars(result)).tolist(), np.ones(len(x)), BLUE
-    )
+    add_title(ax, f"{len(result.classes):,} groups, {result.rows:,} sequences", options)
+    names = (result.attribute + _stars(result)).tolist()
+    draw_peaks(ax, x, result.gain, names, np.ones(len(x)), BLUE)
+    return figure
+
+
+def _bars(result: Gains, label: str, ax: Axes | None, options: FigureOptions) -> Figure:
+    figure, ax = panel(ax, 5.2, _MARGINS + 0.19 * min(len(result), _MOST_BARS), options)
+    room = ax.bbox.height / figure.dpi - 0.3
+    shown = result.take(slice(int(np.clip(room / _LEAST_BAR, 4, _MOST_BARS))))
+    if len(shown):
+        named_bars(ax, shown.attribute.tolist(), shown.gain, _stars(shown))
+    else:
+        note_nothing(ax, "No attribute has any gain")
+    ax.set_xlabel(label)
+    title = f"{literal(result.target, 30)}: {len(result.classes):,} classes, {result.rows:,} rows"
+    best = f"; best {len(shown)} of {len(result):,}" if len(shown) < len(result) else ""
+    add_title(ax, title + best, options)
     return figure
 
 
 def _stars(result: Gains) -> Texts:
     q_values = np.ones(len(result)) if result.q_value is None else result.q_value
-    return text_array("*" if q < 0.05 else "" for q in q_values)
+    return np.where(q_values < 0.05, "*", "").astype(object)

@@ -24,12 +24,14 @@ from seqentropy.plot.style import (
     styled,
     text_inches,
     title_text,
+    wrapped,
 )
 
 MOST_LINES = 80
 MOST_LEVELS = 10
-_LINE, _MARGIN, _PAD, _ELBOW, _TITLE_LINE = 0.27, 0.1, 0.05, 0.08, 0.16
+_LINE, _MARGIN, _PAD, _ELBOW, _TITLE_LINE, _KEY_LINE = 0.27, 0.1, 0.05, 0.08, 0.16, 0.13
 """In inches."""
+_KEY = "Entropy (H) and gain are in bits. A leaf gives its class (rows/errors)."
 
 
 @dataclass
@@ -84,7 +86,7 @@ def tree(
     >>> model = se.DecisionTree.fit(se.read_table("data/tennis.csv"), target="play")
     >>> se.write(tree(model, size="double"), "tennis.pdf")
     """
-    default = f"{literal(model.target, 30)}: entropy (H) and gain in bits, (rows/errors)"
+    default = f"Decision tree for {literal(model.target, 30)}"
     room = requested_inches(options)
     if ax is not None:
         room = ax.bbox.width / ax.figure.dpi, ax.bbox.height / ax.figure.dpi
@@ -93,18 +95,21 @@ def tree(
         width = room[0] or max(layout.width, 3.4)
         title = title_text(default, options, width - 2 * _MARGIN)
         top = _MARGIN + _TITLE_LINE * len(title.splitlines())
-        height = room[1] or top + layout.height * min(1, width / layout.width)
-        scale = min(1, width / layout.width, (height - top) / layout.height)
+        key = wrapped(_KEY, width - 2 * _MARGIN, SMALLEST)
+        bottom = _KEY_LINE * len(key.splitlines())
+        height = room[1] or top + bottom + layout.height * min(1, width / layout.width)
+        scale = min(1, width / layout.width, (height - top - bottom) / layout.height)
         if SMALL * scale >= SMALLEST:
             break
     else:
         if ax is None:
             raise too_small(width, height, "the tree's first split does not fit")
-        scale = SMALLEST / SMALL
     figure, ax = panel(ax or Page((width, height)).add_axes((0, 0, 1, 1)), width, height)
-    ax.set(xlim=(0, width / scale), ylim=(layout.height, -layout.height * top / (height - top)))
+    per_inch = layout.height / max(height - top - bottom, _LINE)
+    ax.set(xlim=(0, layout.width), ylim=(layout.height + bottom * per_inch, -top * per_inch))
     ax.set_axis_off()
     ax.text(_MARGIN / width, 1 - 0.06 / height, title, size=TITLE, va="top", transform=ax.transAxes)
+    ax.text(_MARGIN / width, 0.06 / height, key, size=SMALLEST, va="bottom", transform=ax.transAxes)
     _draw(ax, layout, max(SMALL * scale, SMALLEST))
     return figure
 
@@ -147,10 +152,10 @@ def _boxes(model: DecisionTree, levels: int) -> list[_Box]:
             rest = f"{len(below) - MOST_LINES:,} more values"
             children.append(_Box([rest], "", None, depth + 1, [], next(next_line)))
             boxes.append(children[-1])
-        entropy, colour = f"H {node.entropy:.3f}", None
+        entropy, colour = f"H = {node.entropy:.3f}", None
         if children:
             name = ("site " if model.sites else "") + literal(below[0].attribute, 40)
-            lines = [name, entropy, f"gain {node.gain:.3f}"]
+            lines = [name, entropy, f"gain = {node.gain:.3f}"]
         elif node.children:
             lines = [f"… {node.leaves:,} leaves, {entropy}"]
         else:
