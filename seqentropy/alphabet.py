@@ -10,12 +10,15 @@ from seqentropy._support.arrays import Bytes, Ints, Texts, text_array
 from seqentropy.errors import require_choice
 
 GAPS = "-.~"
-LETTERS = frozenset(string.ascii_letters + GAPS + "?*")
+FRAMESHIFT_MARKS = "#!$"
+"""What codon aligners and translators write for a broken codon or a stop. They are missing data."""
+LETTERS = frozenset(string.ascii_letters + GAPS + "?*" + FRAMESHIFT_MARKS)
 """Everything that a sequence may hold."""
 
 PROTEIN_ONLY = frozenset("EFIJLOPQZefijlopqz")
 _BASES = "ACGTU"
-_UNTELLING = GAPS + "NX?*"
+_UNTELLING = GAPS + "NX?*" + FRAMESHIFT_MARKS
+_FEW_LETTERS = 100
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,7 @@ class LetterCounts:
     """What a sample of letters says about its alphabet."""
 
     telling: int = 0
-    """All letters but gaps, N, X, ? and *, which both alphabets use freely."""
+    """All letters but gaps, N, X and marks, which both alphabets use freely."""
     bases: int = 0
     protein_only: int = 0
 
@@ -107,6 +110,11 @@ class LetterCounts:
     @property
     def base_share(self) -> float:
         return self.bases / self.telling if self.telling else 1.0
+
+    @property
+    def could_be_either(self) -> bool:
+        """Whether a few letters, over a quarter of them ambiguity codes, leave it open."""
+        return not self.protein_only and self.telling < _FEW_LETTERS and self.base_share < 0.75
 
     @property
     def alphabet(self) -> Alphabet:

@@ -3,25 +3,46 @@
 import dataclasses
 import functools
 import itertools
+import numbers
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 import numpy as np
 
-from seqentropy._support.arrays import Bytes, Texts, text_array
+from seqentropy._support.arrays import Bytes, Ints, Texts, text_array
+from seqentropy.alignment.objects import rows_of
 from seqentropy.alphabet import Alphabet, alphabet_named, is_rna
 from seqentropy.errors import InputError, errors_in_file
+from seqentropy.measures._bytes import count_bytes
 from seqentropy.sequence.batch import BATCH_BYTES, Batch, ids_of
-from seqentropy.sequence.records import RecordStream, as_batches, is_sequence, several
+from seqentropy.sequence.records import RecordStream, as_batches
+
+if TYPE_CHECKING:
+    from Bio.SeqRecord import SeqRecord
 
 AlignmentLike: TypeAlias = "Alignment | Iterable[Any]"
-"""What `read_alignment` returns, either of Biopython's alignments, or sequences of one length."""
+"""What `read_alignment` returns, sequences of one length, a matrix of letters, or an alignment of
+Biopython, scikit-bio or Biotite."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Alignment:
-    """Rows of equal length. `letters` has a byte for each row and column, as written."""
+    """Rows of equal length. `letters` has a byte for each row and column, as written.
+
+    A loop gets the rows as Biopython records. ``alignment[rows]`` and ``alignment[rows, columns]``
+    take slices, masks or lists of indexes, counted from 0, and give an alignment. One row alone
+    is a record.
+
+    Examples
+    --------
+    >>> import seqentropy as se
+    >>> part = se.read_alignment("data/globins.sto")[:2, 10:15]
+    >>> len(part), part.width, len(part[0].seq)
+    (2, 5, 5)
+    """
+
+    formats: ClassVar = ("fasta", "clustal", "phylip", "stockholm", "nexus")
 
     name: str
     source: str
@@ -31,7 +52,7 @@ class Alignment:
     letters: Bytes
     rna: bool = False
     unaligned: Texts | None = None
-    """From A2M and A3M, each row with its insertions, which count in its numbering."""
+    """From A2M and A3M, each row as written, with the small letters and dots of its insertions."""
     secondary_structure: str | None = None
     """Stockholm's SS_cons line: a character for each column."""
     remarks: tuple[str, ...] = ()
@@ -39,6 +60,17 @@ class Alignment:
 
     def __len__(self) -> int:
         return len(self.titles)
+
+    def __iter__(self) -> Iterator["SeqRecord"]:
+        return RecordStream(iter([self.to_batch()]))
+
+    def __getitem__(self, index: Any) -> Any:
+        rows, columns = index if isinstance(index, tuple) else (index, None)
+        is_one_row = isinstance(rows, numbers.Integral)
+        part = self.take([rows] if is_one_row else rows)
+        if columns is not None:
+            part = part._take_columns(np.atleast_1d(np.arange(self.width)[columns]))
+        return next(iter(part)) if is_one_row else part
 
     def __repr__(self) -> str:
         size = f"{len(self):,} rows of {self.width:,} {self.alphabet.molecule} columns"
@@ -54,10 +86,25 @@ class Alignment:
         return int(self.letters.shape[1])
 
     def take(self, rows: Any) -> "Alignment":
-        """Return the given rows: a slice, a mask or their indexes."""
+        """Return the given `rows`: a slice, a mask or their indexes."""
         unaligned = None if self.unaligned is None else self.unaligned[rows]
         return dataclasses.replace(
             self, titles=self.titles[rows], letters=self.letters[rows], unaligned=unaligned
+        )
+
+    def to_batch(self) -> Batch:
+        """Return a copy of the rows as records laid end to end, for what takes sequences."""
+        letters, offsets = self.letters.flatten(), np.arange(len(self) + 1) * self.width
+        seen = frozenset(map(chr, np.flatnonzero(count_bytes(letters)).tolist()))
+        return Batch(self.source, self.alphabet, self.titles.tolist(), letters, offsets, seen)
+
+    def _take_columns(self, columns: Ints) -> "Alignment":
+        structure = self.secondary_structure
+        return dataclasses.replace(
+            self,
+            letters=np.take(self.letters, columns, axis=1),
+            unaligned=None,
+            secondary_structure=structure and "".join(structure[i] for i in columns.tolist()),
         )
 
     def codes(self, keep_end_gaps: bool) -> Bytes:
@@ -80,10 +127,13 @@ class Alignment:
             titles=np.concatenate([part.titles for part in parts]),
             letters=np.concatenate([part.letters for part in parts]),
             unaligned=np.concatenate(unaligned) if len(unaligned) == len(parts) else None,
+            remarks=tuple(dict.fromkeys(remark for part in parts for remark in part.remarks)),
         )
 
 
-def pieces_of(batches: Iterable[Batch], name: str) -> Iterator[Alignment]:
+def pieces_of(
+    batches: Iterable[Batch], name: str, secondary_structure: str | None = None
+) -> Iterator[Alignment]:
     """Take batches of records as rows, which must exist and be equally long."""
     model: tuple[str, int] | None = None
     for batch in batches:
@@ -94,9 +144,15 @@ def pieces_of(batches: Iterable[Batch], name: str) -> Iterator[Alignment]:
             if not model[1]:
                 raise InputError(f"'{model[0]}' has no letters.", file=batch.source)
             letters = batch.letters.reshape(len(batch), -1)
-            rna = is_rna(batch.seen)
             yield Alignment(
-                name, batch.source, batch.alphabet, text_array(batch.titles), letters, rna
+                name,
+                batch.source,
+                batch.alphabet,
+                text_array(batch.titles),
+                letters,
+                is_rna(batch.seen),
+                secondary_structure=secondary_structure,
+                remarks=batch.remarks,
             )
     if model is None:
         raise InputError("the alignment is empty: it has no rows.", file=batch.source)
@@ -125,16 +181,10 @@ def require_stackable(first: Alignment, piece: Alignment) -> None:
 
 def as_pieces(alignment: Any, alphabet: str = "auto") -> Iterator[Alignment]:
     """Take any kind of alignment as at least one piece, each with at least one row."""
-    is_list = isinstance(alignment, Iterable | Alignment) and not is_sequence(alignment)
-    if not (is_list or hasattr(alignment, "coordinates")):
-        raise InputError(
-            f"An alignment is a list of sequences or a Biopython alignment, not a "
-            f"{type(alignment).__name__}. To measure a file, pass it to read_alignment first."
-        )
     if isinstance(alignment, RecordStream):
         return pieces_of(as_batches(alignment, alphabet), "alignment")
     rows: Iterator[Any] = (
-        iter([alignment]) if isinstance(alignment, Alignment) else _rows(alignment)
+        iter([alignment]) if isinstance(alignment, Alignment) else rows_of(alignment)
     )
     first = list(itertools.islice(rows, 1))
     rows = itertools.chain(first, rows)
@@ -142,21 +192,6 @@ def as_pieces(alignment: Any, alphabet: str = "auto") -> Iterator[Alignment]:
         return pieces_of(as_batches(rows, alphabet), "alignment")
     chosen = alphabet_named(alphabet)
     return stacked(cut for piece in rows for cut in _cut(piece, chosen or piece.alphabet))
-
-
-def _rows(alignment: Any) -> Iterator[Any]:
-    if not hasattr(alignment, "coordinates"):
-        return iter(several(alignment))
-    # Bio.Align.Alignment keeps its records without their gaps.
-    from Bio.Seq import Seq
-    from Bio.SeqRecord import SeqRecord
-
-    return (
-        SeqRecord(
-            Seq(row), getattr(record, "id", None), annotations=getattr(record, "annotations", {})
-        )
-        for row, record in zip(alignment, alignment.sequences, strict=True)
-    )
 
 
 def _cut(alignment: Alignment, alphabet: Alphabet) -> Iterator[Alignment]:
@@ -170,6 +205,7 @@ def _cut(alignment: Alignment, alphabet: Alphabet) -> Iterator[Alignment]:
 def _unequal(source: str, row: tuple[str, int], model: tuple[str, int]) -> InputError:
     problem = (
         f"'{row[0]}' has {row[1]:,} columns but '{model[0]}' has {model[1]:,}. "
-        "Align the sequences first, for example with MAFFT, or for A3M use `input_format='a3m'`."
+        "Align the sequences first, with seqentropy align or MAFFT. "
+        "For A3M, use `input_format='a3m'`."
     )
     return InputError(problem, file=source)

@@ -1,28 +1,19 @@
-"""The formats that hold one record after another, with Biopython's lapses guarded."""
+"""What the readers share in calling Biopython, and the formats of annotated records."""
 
 import itertools
+import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from seqentropy.errors import InputError
-from seqentropy.io._records import split_fasta
 from seqentropy.io.formats import COMMENT_MARKS
-from seqentropy.io.streams import Text, decoding
+from seqentropy.io.streams import Text
 from seqentropy.sequence.batch import Entry
 
 if TYPE_CHECKING:
     from Bio.SeqRecord import SeqRecord
-
-_BLOCK = 1 << 16
-
-
-def entries_in(text: Text, kind: str) -> Iterator[Entry]:
-    """Yield the records of a file in one of `RECORD_FORMATS`, or of bare letters."""
-    reader = {"fasta": _fasta, "fastq": _fastq, "letters": _letters}.get(kind)
-    with decoding(text.source):  # an alignment's rows are read outside the block that opened them
-        yield from reader(text) if reader else (_entry(text, x) for x in annotated(text, kind))
 
 
 def first_line(text: Text) -> str:
@@ -32,7 +23,7 @@ def first_line(text: Text) -> str:
 
 
 @contextmanager
-def parser_errors(place: str, kind: str) -> Iterator[None]:
+def parser_errors(file: str, kind: str, record: int | None = None) -> Iterator[None]:
     """Put the many ways in which a parser fails on a damaged file into one message."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -40,8 +31,11 @@ def parser_errors(place: str, kind: str) -> Iterator[None]:
     except (InputError, OSError, MemoryError):
         raise
     except Exception as error:
-        cause = " ".join(str(error).split())[:200].rstrip(".") or "unexpected layout"
-        raise InputError(f"{place}: cannot be read as {kind.upper()}: {cause}.") from None
+        cause = " ".join(str(error).split())[:200].rstrip(".!") or "unexpected layout"
+        subject = f"record {record:,} " if record else ""
+        raise InputError(
+            f"{subject}cannot be read as {kind.upper()}: {cause}.", file=file
+        ) from None
 
 
 def annotated(text: Text, kind: str) -> Iterator["SeqRecord"]:
@@ -49,89 +43,57 @@ def annotated(text: Text, kind: str) -> Iterator["SeqRecord"]:
     from Bio import SeqIO
 
     first = first_line(text)
-    stream = _Remembering(text, first)
+    lines: Iterable[str] = itertools.chain([first] if first else [], text.stream)
+    stream = LineStream(_tidy_pir(lines) if kind == "pir" else _closed_records(lines, text.source))
     records = SeqIO.parse(stream, kind)
     for number in itertools.count(1):
-        with parser_errors(f"{text.source}, record {number}", kind):
+        with parser_errors(text.source, kind, number):
             record = next(records, None)
         if record is None:
             break
         yield record
     if first and number == 1:
         raise InputError(f"no {kind.upper()} record was found.", file=text.source)
-    if kind != "pir" and stream.unfinished:
-        raise InputError(
-            "the last record lacks its closing '//': it is truncated.", file=text.source
-        )
 
 
-def _entry(text: Text, record: "SeqRecord") -> Entry:
-    if record.seq is None or not record.seq.defined:
-        raise InputError(
-            f"'{record.id}' holds annotation but no letters. "
-            "Download the record with its sequence.",
-            file=text.source,
-        )
-    return f"{record.id or record.name} {record.description}", str(record.seq)
+def annotated_entries(text: Text, kind: str) -> Iterator[Entry]:
+    for record in annotated(text, kind):
+        if record.seq is None or not record.seq.defined:
+            raise InputError(
+                f"'{record.id}' holds annotation but no letters. "
+                "Download the record with its sequence.",
+                file=text.source,
+            )
+        yield f"{record.id or record.name} {record.description}", str(record.seq)
 
 
-def _letters(text: Text) -> Iterator[Entry]:
-    if first := first_line(text):
-        yield "sequence", first + text.stream.read()
+def _closed_records(lines: Iterable[str], source: str) -> Iterator[str]:
+    """Refuse a record that is left open, since Biopython returns half of one as if whole."""
+    is_open = False
+    for line in lines:
+        if line.startswith(("LOCUS ", "ID   ", "//")):
+            is_open = not line.startswith("//")
+        yield line
+    if is_open:
+        raise InputError("the last record lacks its closing '//': it is truncated.", file=source)
 
 
-def _fasta(text: Text) -> Iterator[Entry]:
-    """Cut records out whole, line breaks and all, and leave the cleaning to one pass in packing.
-
-    Biopython's parser reads every letter twice more, which would halve the speed of `columns`.
-    """
-    if not (first := first_line(text)):
-        return
-    if not first.startswith(">"):
-        raise InputError(
-            f"FASTA begins with '>', but this begins {first[:40]!r}.", file=text.source
-        )
-    title, stretches = first[1:], []
-    for block in iter(lambda: text.stream.read(_BLOCK) + text.stream.readline(), ""):
-        before, records = split_fasta(block)
-        stretches.append(before)
-        if records:
-            yield title, _drained(stretches)
-            yield from records[:-1]
-            title, *stretches = records[-1]
-    yield title, _drained(stretches)
+def _tidy_pir(lines: Iterable[str]) -> Iterator[str]:
+    """Drop the notes, such as 'C; ...', and write Modeller's chain breaks as gaps."""
+    previous = ""
+    for line in lines:
+        if line.startswith(">") or previous.startswith(">"):
+            yield line
+        elif not re.match("[A-Z];", line):
+            yield line.replace("/", "-")
+        previous = line
 
 
-def _drained(stretches: list[str]) -> str:
-    """Join stretches and let go of them, so that a chromosome is not held twice."""
-    joined = "".join(stretches)
-    stretches.clear()
-    return joined
+class LineStream:
+    """Lines as a text stream, or as much of one as Biopython asks for."""
 
-
-def _fastq(text: Text) -> Iterator[Entry]:
-    from Bio.SeqIO.QualityIO import FastqGeneralIterator
-
-    title = None
-    lines: Any = _Resumed(text, first_line(text))
-    try:
-        for entry in FastqGeneralIterator(lines):
-            title = entry[0]
-            yield entry
-    except InputError:
-        raise
-    except ValueError as error:
-        place = "the first read" if title is None else f"the read after '{title[:60]}'"
-        raise InputError(
-            f"{place} is truncated or damaged. {str(error)[:200].rstrip('.')}.", file=text.source
-        ) from None
-
-
-class _Resumed:
-    """A text stream with its first line put back, as much of one as Biopython asks for."""
-
-    def __init__(self, text: Text, first: str) -> None:
-        self._lines: Iterator[str] = itertools.chain([first] if first else [], text.stream)
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._lines = iter(lines)
 
     def __iter__(self) -> Iterator[str]:
         return self._lines
@@ -144,17 +106,3 @@ class _Resumed:
 
     def readline(self) -> str:
         return next(self._lines, "")
-
-
-class _Remembering(_Resumed):
-    """Notes whether a record was left open, since Biopython returns half of one as if whole."""
-
-    def __init__(self, text: Text, first: str) -> None:
-        super().__init__(text, first)
-        self.unfinished = False
-        self._lines = map(self._note, self._lines)
-
-    def _note(self, line: str) -> str:
-        if line.startswith(("LOCUS ", "ID   ", "//")):
-            self.unfinished = not line.startswith("//")
-        return line

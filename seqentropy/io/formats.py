@@ -1,4 +1,4 @@
-"""Telling a file's format from its beginning."""
+"""Telling a file's format from its beginning, and naming the formats that are not read."""
 
 import re
 from collections.abc import Collection
@@ -14,11 +14,13 @@ BLOCK_FORMATS = (
     *("clustal", "stockholm", "nexus", "msf"),
     *("phylip", "phylip-interleaved", "phylip-sequential"),
 )
-SEQUENCE_FORMATS = (*RECORD_FORMATS, "letters", *BLOCK_FORMATS)
-ALIGNMENT_FORMATS = ("fasta", "a2m", "a3m", "pir", *BLOCK_FORMATS)
+SEQUENCE_FORMATS = (*RECORD_FORMATS, "a2m", "a3m", "letters", "lines", *BLOCK_FORMATS)
+ALIGNMENT_FORMATS = ("fasta", "a2m", "a3m", "pir", "lines", *BLOCK_FORMATS)
 
 COMMENT_MARKS = ("#", ";")
-PHYLIP_HEADER = r"[ \t]*(\d+)[ \t]+(\d+)(?:[ \t]+[ISis])?[ \t]*$"
+PHYLIP_HEADER = r"[ \t]*(\d+)[ \t]+(\d+)((?:[ \t]+[ISGCisgc]+)*)[ \t]*$"
+"""The numbers of rows and columns, and PAML's options."""
+CLUSTAL_HEADER = r"[ \t]*(?:CLUSTALW?|MUSCLE|PROBCONS|MSAPROBS|Kalign|T-COFFEE|Biopython)\b"
 
 _PREAMBLE = r"(?:[ \t]*(?:[#;].*)?\n)*"
 # Words such as seq1 or Turkey, which would otherwise be read as amino acids.
@@ -28,13 +30,15 @@ _NAME = f"(?:{_NUMBERED_NAME}|{_CAPITALISED_NAME})"
 _SIGNATURES = {
     "stockholm": _PREAMBLE + r"[ \t]*# ?STOCKHOLM",
     "nexus": _PREAMBLE + r"[ \t]*(?i:#NEXUS)",
-    "pir": _PREAMBLE + r">(?:P1|F1|D[1LC]|R[LC]|N[13]|XX);",
+    # Unlike '>F1;size=120' in FASTA, a PIR header is followed by a description and then letters.
+    "pir": r"(?:[ \t]*(?:[#;].*|[CR];.*)?\n)*+"
+    r">(?:P1|F1|D[1LC]|R[LC]|N[13]|XX);[^=\n]*\n.*\n\s*[^>\s]",
     "fasta": _PREAMBLE + r"[ \t]*>",
     "fastq": _PREAMBLE + r"@",
     "swiss": _PREAMBLE + r"ID   .*; +\d+ AA\. *\n(?!XX)",
     "embl": _PREAMBLE + r"ID   .*\n(?:XX|AC|CC|DE|SQ|FH)\b",
     "genbank": r"(?:.*\n){0,30}?LOCUS  .*\n(?:.*\n)*?(?:DEFINITION|ACCESSION|FEATURES|ORIGIN)",
-    "clustal": _PREAMBLE + r"[ \t]*(?:CLUSTAL|MUSCLE|PROBCONS|MSAPROBS|Kalign|T-COFFEE)\b",
+    "clustal": _PREAMBLE + CLUSTAL_HEADER,
     "msf": r"(?:.*\n){0,100}?.*\bMSF: *\d+.*\.\.",
     "phylip": _PREAMBLE + PHYLIP_HEADER,
     "letters": _PREAMBLE + rf"(?![^#;]*?{_NAME})[A-Za-z\d\s*?.~-]*\Z",
@@ -82,8 +86,12 @@ _TEXT_FORMATS = {
     "MAF": (r"(?:track .*\n)?##maf\b", _AS_FASTA + "PHAST's msa_view."),
     "XMFA": (r"#FormatVersion Mauve", "Save the block that you want as FASTA."),
     "SELEX": (
-        r"(?!\s*# ?STOCKHOLM)(?:[^>].*\n|\n){0,50}?#=(?:RF|CS|SQ|AU|ID) ",
+        r"(?!\s*# ?STOCKHOLM)(?:(?!>).*\n){0,50}?#=(?:RF|CS|SQ|AU|ID) ",
         _AS_FASTA + "HMMER's esl-reformat.",
+    ),
+    "Kalign's screen output": (
+        r"\s*Kalign \(.*\)\s+Copyright",
+        "Run Kalign again with its option -o, or delete the banner above the alignment.",
     ),
     "a profile HMM": (r"HMMER\d[/.]|HHsearch \d", "Use the alignment that it was built from."),
     "a BLAST report": (r"(?:# )?T?BLAST[NPX] \d", "Download the hits as FASTA."),
@@ -121,23 +129,42 @@ def detect_format(head: str) -> str | None:
     return next(matches, None)
 
 
-def format_of(text: "Text", stated: str, choices: Collection[str], wanted: str) -> str:
-    """Return the stated format, or for "auto" the one that the content shows."""
+def format_of(
+    text: "Text", stated: str, choices: Collection[str], wanted: str, column: str | None = None
+) -> str:
+    """Return the stated format, or for "auto" the one that the content shows.
+
+    Text in no format is "plain": it may still be bare letters, or a table of sequences.
+    """
     require_choice("input_format", stated, ["auto", *choices])
-    if stated == "auto":
-        refuse_foreign_format(text, wanted)
-    found = detect_format(text.head) if stated == "auto" else stated
-    if found and found in choices:
-        return found
-    if found and found != "letters":
+    found = _detected(text, wanted) if stated == "auto" else stated
+    if found != "plain" and found not in choices:
         raise InputError(f"this is a {found.upper()} file, not {wanted}.", file=text.source)
+    if column is not None and found not in ("plain", "lines"):
+        problem = f"`column` picks from a table, but this is a {found.upper()} file."
+        raise InputError(problem, file=text.source)
+    return found if column is None else "lines"
+
+
+def _detected(text: "Text", wanted: str) -> str:
+    refuse_foreign_format(text, wanted)
+    found = detect_format(text.head)
+    if found == "fasta" and text.suffix in (".a2m", ".a3m"):
+        return "a3m"
+    if found is None and "\n>" in text.head:
+        raise unknown_format(text, wanted)
+    return "plain" if found in (None, "letters") else str(found)
+
+
+def unknown_format(text: "Text", wanted: str) -> InputError:
     lines = (line.strip() for line in text.head.split("\n"))
     first = next((line for line in lines if line and not line.startswith(COMMENT_MARKS)), "")
-    if not first:
-        raise InputError("the file is empty.", file=text.source)
     advice = (
         "Only blank lines and comments (# or ;) may come before the first '>'."
         if "\n>" in text.head
-        else f"The formats read are {', '.join(choices)}. In FASTA, a name follows a '>'."
+        else "In FASTA, a name follows a '>'. In a table of sequences, `column` picks them. "
+        "`input_format` lists the formats that are read."
     )
-    raise InputError(f"expected {wanted}, but it begins {first[:40]!r}. {advice}", file=text.source)
+    return InputError(
+        f"expected {wanted}, but it begins {first[:40]!r}. {advice}", file=text.source
+    )

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,7 +20,8 @@ StrPath = str | os.PathLike[str]
 COMPRESSIONS = {".gz": "gz", ".bgz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
 
 _HEAD_BYTES = 1 << 16
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_PZSTD_START = b"\x50\x2a\x4d\x18"
 _BGZF_START = b"\x1f\x8b\x08\x04"
 _BGZF_FIELD = b"BC\x02\x00"
 _BGZF_END = b"BC\x02\x00\x1b\x00\x03\x00" + bytes(8)
@@ -50,6 +52,10 @@ class Text:
     source: str
     head: str
     stream: TextIO
+
+    @property
+    def suffix(self) -> str:
+        return suffix_of(self.source)
 
 
 @contextmanager
@@ -82,7 +88,9 @@ def open_bytes(path: StrPath, head_bytes: int = _HEAD_BYTES) -> Iterator[io.Buff
     with open_raw(path) as raw:
         head = raw.peek()
         is_bgzf = head.startswith(_BGZF_START) and head[12:16] == _BGZF_FIELD
-        with xopen(raw, "rb", threads=0) as content:
+        # pzstd begins with a frame that holds no data, which xopen does not know for zstd.
+        compression = "zst" if head.startswith(_PZSTD_START) else None
+        with xopen(raw, "rb", threads=0, format=compression) as content:
             checked = _Checked(content, source_name(path), raw.raw if is_bgzf else None)
             yield io.BufferedReader(checked, head_bytes)
 
@@ -95,19 +103,22 @@ def open_text(path: StrPath) -> Iterator[Text]:
 
 def as_text(content: io.BufferedReader, source: str, newline: str | None = None) -> Text:
     """Decode bytes. One that does not fit the encoding is carried along, and written back."""
-    import chardet
+    from charset_normalizer import from_bytes
 
-    head = content.peek()
+    head = content.peek()[:_HEAD_BYTES]
     refuse_binary_format(head, source)
-    if len(head) >= _HEAD_BYTES:
-        head = head[: max(head.rfind(b"\n"), head.rfind(b"\r")) + 1] or head
-    encoding = chardet.detect(head, max_bytes=len(head) + 1, include_encodings=_ENCODINGS)[
-        "encoding"
-    ]
-    if not encoding:
-        raise InputError("this is binary data. Save it as plain text.", file=source)
-    encoding = encoding.replace("ascii", "utf-8")  # later lines may hold more than the head
-    beginning = io.TextIOWrapper(io.BytesIO(head[:_HEAD_BYTES]), encoding, "replace").read()
+    # A longer file's head is cut after two ASCII bytes, where no encoding is inside a character.
+    whole = re.match(rb"(?s)(?:..)*[\0-\x7f]{2}", head) if len(head) == _HEAD_BYTES else None
+    match = from_bytes(whole[0] if whole else head, cp_isolation=_ENCODINGS, threshold=1).best()
+    if match is None or str(match).count("\0") > 1 + len(head) // 100:
+        problem = (
+            "this is binary data, or text that is truncated or damaged. Save it as UTF-8 text."
+        )
+        raise InputError(problem, file=source)
+    encoding = "utf-8-sig" if match.encoding == "utf_8" and match.bom else match.encoding
+    beginning = io.TextIOWrapper(io.BytesIO(head), encoding, "replace").read()
+    if len(head) == _HEAD_BYTES:
+        beginning = beginning[: beginning.rfind("\n") + 1] or beginning
     return Text(source, beginning, io.TextIOWrapper(content, encoding, "surrogateescape", newline))
 
 

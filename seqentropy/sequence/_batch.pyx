@@ -1,6 +1,6 @@
 import numpy as np
 
-from cpython.unicode cimport PyUnicode_AsUTF8AndSize
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_Decode
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memchr, memcpy
 
@@ -8,6 +8,64 @@ from seqentropy._support._vector cimport byte_of, eight_bytes, only_bases, vecto
 
 cdef enum:
     STRETCH = 256
+
+
+def take_entries(entries, Py_ssize_t room, Py_ssize_t overhead):
+    cdef list titles = [], sequences = []
+    cdef str title, sequence
+    for entry in entries:
+        title, sequence = str(entry[0]), str(entry[1])
+        if title and (title[0].isspace() or title[len(title) - 1].isspace()):
+            title = title.strip()
+        titles.append(title)
+        sequences.append(sequence)
+        room -= len(title) + len(sequence) + overhead
+        if room <= 0:
+            break
+    return titles, sequences
+
+
+def first_words(list titles):
+    cdef list words = []
+    cdef str title
+    cdef Py_ssize_t start, end, size
+    for item in titles:
+        title = str(item) if item else ""
+        start, size = 0, len(title)
+        while start < size and is_separator(title[start]):
+            start += 1
+        end = start
+        while end < size and not is_separator(title[end]):
+            end += 1
+        words.append(title if end - start == size else title[start:end])
+    return words
+
+
+cdef inline bint is_separator(Py_UCS4 character) noexcept:
+    # NCBI joins the headers of identical sequences with a control character.
+    return character <= 32 or (character > 127 and character.isspace())
+
+
+def decode_spans(const uint8_t[::1] text, const int64_t[::1] starts, const int64_t[::1] lengths, str encoding):
+    cdef const char* codec = PyUnicode_AsUTF8AndSize(encoding, NULL)
+    cdef Py_ssize_t i
+    return [
+        PyUnicode_Decode(<char*>&text[0] + starts[i], lengths[i], <char*>codec, "surrogateescape")
+        for i in range(starts.shape[0])
+    ]
+
+
+def pack_spans(const uint8_t[::1] text, const int64_t[::1] starts, const int64_t[::1] lengths):
+    cdef Py_ssize_t i, count = starts.shape[0]
+    letters, offsets, seen = np.empty(np.sum(lengths) + 1, np.uint8), np.zeros(count + 1, np.int64), np.zeros(256, np.uint8)
+    cdef uint8_t[::1] out = letters, seen_view = seen
+    cdef int64_t[::1] ends = offsets
+    with nogil:
+        for i in range(count):
+            memcpy(&out[ends[i]], &text[starts[i]], lengths[i])
+            ends[i + 1] = ends[i] + lengths[i]
+        note_bytes(&out[0], ends[count], &seen_view[0])
+    return letters[: offsets[count]], offsets, seen
 
 
 def pack(list texts, const uint8_t[::1] keep):

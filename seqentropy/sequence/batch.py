@@ -3,23 +3,27 @@
 import dataclasses
 import functools
 import itertools
+import re
 import string
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from seqentropy._support.arrays import Bytes, Ints, Texts, text_array
-from seqentropy.alphabet import DNA, LETTERS, PROTEIN_ONLY, Alphabet, LetterCounts
+from seqentropy.alphabet import DNA, FRAMESHIFT_MARKS, LETTERS, PROTEIN_ONLY, Alphabet, LetterCounts
 from seqentropy.errors import InputError, warn
 from seqentropy.measures._bytes import count_bytes
-from seqentropy.sequence._batch import pack
+from seqentropy.sequence._batch import decode_spans, first_words, pack, pack_spans, take_entries
 
-Entry = tuple[str, str] | tuple[str, str, str]
-"""A record as a parser gives it: title, sequence text and, from FASTQ, qualities."""
+Entry = tuple[str, str]
+"""A record as a parser gives it: its title, and the text of its sequence."""
 
 BATCH_BYTES = 1 << 20
+USUAL_LINE_WIDTH = 60
+UNWRAPPED = 1 << 40
 _BYTES_PER_RECORD = 100
 _ENOUGH_EVIDENCE = 1_000_000
 _SAMPLE_BYTES = 50_000
@@ -30,8 +34,37 @@ _KEEP = np.array([chr(byte) not in _LAYOUT for byte in range(256)], np.uint8)
 _ADVICE = {
     ">": "A header must start its own line: were files joined without a line break between them?",
     "\ufeff": "That is a byte-order mark: were files joined?",
-    **dict.fromkeys("#;", "Comments may come only before the first record."),
+    ";": "Comments may come only before the first record.",
 }
+# What BioMart writes in place of a sequence. A parser may have taken the blanks out.
+# Each holds an o or a q, so nucleotides need not be searched.
+_NO_SEQUENCE = re.compile(
+    r"\s*(?:Sequence ?(?:un|not ?|is ?not ?)available"
+    r"|No ?[\w ']{1,30}(?:annotated|available|found)[a-z ]{0,40})\.?\s*"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class TextSpans(Sequence[str]):
+    """Stretches of a file's bytes, which become `str` only when they are asked for."""
+
+    text: Bytes
+    starts: Ints
+    lengths: Ints
+    encoding: str
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(decode_spans(self.text, self.starts, self.lengths, self.encoding))
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            starts, lengths = self.starts[index].copy(), self.lengths[index].copy()
+            return TextSpans(self.text, starts, lengths, self.encoding)
+        span = self.text[self.starts[index] :][: self.lengths[index]]
+        return span.tobytes().decode(self.encoding, "surrogateescape")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +80,12 @@ class Batch:
     seen: frozenset[str]
     """Every letter that may occur."""
     qualities: Sequence[str] | None = None
+    remarks: tuple[str, ...] = ()
+    """How the file was interpreted, where the user should be told."""
+    line_width: int = USUAL_LINE_WIDTH
+    """Where the file wraps its sequences, so that what we write may do the same."""
+    raw: TextSpans | None = None
+    """From FASTQ, each record's four lines as they came."""
 
     def __len__(self) -> int:
         return len(self.titles)
@@ -73,6 +112,7 @@ class Batch:
             letters=self.letters[self.offsets[records] :],
             offsets=self.offsets[records:] - self.offsets[records],
             qualities=self.qualities and self.qualities[records:],
+            raw=self.raw and self.raw[records:],
         )
 
     def locate(self, wanted: frozenset[str]) -> str:
@@ -84,7 +124,8 @@ class Batch:
 
 
 def ids_of(titles: Iterable[str]) -> Texts:
-    return text_array([title.split(None, 1)[0] if title else "" for title in titles])
+    """Return the first word of each title."""
+    return text_array(first_words(list(titles)))
 
 
 def batches_of(
@@ -92,6 +133,7 @@ def batches_of(
     source: str = "",
     alphabet: Alphabet | None = None,
     presumed: Alphabet | None = None,
+    remarks: tuple[str, ...] = (),
 ) -> Iterator[Batch]:
     """Check and pack entries into at least one batch.
 
@@ -102,8 +144,35 @@ def batches_of(
     presumed
         What the file's format or name implies. Without either, the letters decide.
     """
-    batches = map(functools.partial(_packed, source, alphabet or DNA), _chunks(entries))
+
+    def packed(entries: Iterator[Entry]) -> Iterator[Batch]:
+        for number in itertools.count():
+            titles, sequences = take_entries(entries, BATCH_BYTES, _BYTES_PER_RECORD)
+            if number and not titles:
+                return
+            letters, offsets, seen = _pack(source, titles, sequences)
+            del sequences  # a chromosome's text must not outlive its packing
+            yield Batch(source, alphabet or DNA, titles, letters, offsets, seen, None, remarks)
+            del letters
+
+    batches = packed(iter(entries))
     return batches if alphabet else with_alphabet(batches, presumed)
+
+
+def batch_of_reads(
+    source: str,
+    alphabet: Alphabet,
+    titles: TextSpans,
+    bases: TextSpans,
+    qualities: TextSpans,
+    raw: TextSpans,
+) -> Batch:
+    """Check and pack reads. Each letter has its quality, so none can be skipped as layout."""
+    letters, offsets, occurs = pack_spans(bases.text, bases.starts, bases.lengths)
+    seen, allowed = _characters(occurs), LETTERS - set(FRAMESHIFT_MARKS)
+    if seen - allowed:
+        raise _stray_character(source, titles, bases, allowed)
+    return Batch(source, alphabet, titles, letters, offsets, seen, qualities, raw=raw)
 
 
 def with_alphabet(batches: Iterator[Batch], presumed: Alphabet | None) -> Iterator[Batch]:
@@ -134,6 +203,12 @@ def _guess(batches: Iterator[Batch], held: deque[Batch]) -> Alphabet:
             evidence = evidence.including(count_bytes(batch.letters[start : start + _SAMPLE_BYTES]))
             if evidence.telling >= _ENOUGH_EVIDENCE:
                 break
+    if evidence.could_be_either:
+        raise InputError(
+            "these few letters could be nucleotides with ambiguity codes, or amino acids. "
+            "Use `alphabet='protein'` or `alphabet='dna'`.",
+            file=held[0].source,
+        )
     if evidence.alphabet == DNA and evidence.base_share < 0.9:
         doubt = (
             f"read as DNA, though {1 - evidence.base_share:.0%} of the letters are then ambiguity "
@@ -143,46 +218,40 @@ def _guess(batches: Iterator[Batch], held: deque[Batch]) -> Alphabet:
     return evidence.alphabet
 
 
-def _chunks(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
-    chunk: list[Entry] = []
-    size, yielded = 0, False
-    for entry in entries:
-        chunk.append(entry)
-        size += len(entry[0]) + len(entry[1]) + _BYTES_PER_RECORD
-        if size >= BATCH_BYTES:
-            del entry  # a chromosome's text must not outlive its packing
-            yield chunk
-            chunk, size, yielded = [], 0, True
-    if chunk or not yielded:
-        yield chunk
-
-
-def _packed(source: str, alphabet: Alphabet, chunk: list[Entry]) -> Batch:
-    """Pack a chunk and empty it."""
-    titles, sequences, *qualities = map(list, zip(*chunk, strict=True)) if chunk else ([], [])
-    chunk.clear()
-    titles = list(map(str.strip, titles))
+def _pack(
+    source: str, titles: list[str], sequences: list[str]
+) -> tuple[Bytes, Ints, frozenset[str]]:
+    """Return the letters without their layout, where each record's begin, and which occur."""
+    allowed = LETTERS | _LAYOUT
     if not all(map(str.isascii, sequences)):
         sequences = ["".join(text.split()) for text in sequences]  # no-break spaces and their kin
-    allowed = LETTERS if qualities else LETTERS | _LAYOUT
-    if not all(map(str.isascii, sequences)):
-        raise _stray_character(source, titles, sequences, allowed)
+        if not all(map(str.isascii, sequences)):
+            raise _stray_character(source, titles, sequences, allowed)
     letters, offsets, occurs = pack(sequences, _KEEP)
-    seen = frozenset(map(chr, np.flatnonzero(occurs).tolist()))
+    seen = _characters(occurs)
+    if not seen.isdisjoint("oq") and any(map(_NO_SEQUENCE.fullmatch, sequences)):
+        warn("records that say 'Sequence unavailable', or the like, have no letters.", file=source)
+        return _pack(source, titles, ["" if _NO_SEQUENCE.fullmatch(x) else x for x in sequences])
     if seen - allowed:
         raise _stray_character(source, titles, sequences, allowed)
     if not seen.isdisjoint(string.digits):
         _refuse_numbers(source, titles, sequences, np.diff(offsets))
-    return Batch(source, alphabet, titles, letters, offsets, seen - _LAYOUT, *qualities)
+    return letters, offsets, seen - _LAYOUT
+
+
+def _characters(occurs: Bytes) -> frozenset[str]:
+    return frozenset(map(chr, np.flatnonzero(occurs).tolist()))
 
 
 def _stray_character(
-    source: str, titles: list[str], sequences: list[str], allowed: frozenset[str]
+    source: str, titles: Sequence[str], sequences: Sequence[str], allowed: frozenset[str]
 ) -> InputError:
     title, text = next((t, s) for t, s in zip(titles, sequences, strict=True) if set(s) - allowed)
     index = min(map(text.index, set(text) - allowed))
     position = index - sum(text.count(character, 0, index) for character in _LAYOUT) + 1
-    advice = _ADVICE.get(text[index], "A sequence may hold only letters, gaps (- . ~), ? and *.")
+    advice = _ADVICE.get(
+        text[index], "A sequence may hold only letters, gaps (- . ~) and ? * # ! $."
+    )
     found = f"'{ids_of([title])[0]}' has {text[index]!r} at position {position:,}."
     return InputError(f"{found} {advice}", file=source)
 

@@ -33,7 +33,7 @@ DAMAGED = {
     "msf cut short": (MSF[:-22], "truncated"),
     "phylip too long": ("2 9\nfirst AC-TTGCA\nsecond ACGTTG--\n", "declares 2 rows of 9"),
     "phylip with a row more": ("1 8\nfirst AC-TTGCA\nsecond ACGTTG--\n", "declares 1 rows"),
-    "phylip with dots": ("2 4\nfirst ACGT\nsecond ..A.\n", "dots"),
+    "phylip with dots": ("2 4\nfirst ACGT\nsecond A.A.\n", "a dot may be"),
     "reads": ("@a\nAC\n+\nFF\n", "FASTQ"),
 }
 

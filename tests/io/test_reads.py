@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import seqentropy as se
 from seqentropy.complexity.reads import deinterleaved, paired
 from seqentropy.io import reads as module
+from seqentropy.io.sequences import fastq as scanner
 from support import fastq
 
 READ = st.tuples(st.text("aé@+ ", max_size=5), st.text("ACGTN", max_size=9), st.sampled_from("F@+"))
@@ -17,7 +18,7 @@ READ = st.tuples(st.text("aé@+ ", max_size=5), st.text("ACGTN", max_size=9), st
 
 def chunks(folder, text, size, name="a"):
     (folder / name).write_bytes(text.encode())
-    with mock.patch.object(module, "CHUNK_BYTES", size):
+    with mock.patch.object(scanner, "CHUNK_BYTES", size):
         return list(module.read_reads(folder / name, "auto", "auto"))
 
 
@@ -81,8 +82,3 @@ def test_mates_are_known_by_name(one, other, are_mates, tmp_path):
     else:
         with pytest.raises(se.InputError, match="out of step"):
             list(pairs)
-
-
-def test_wrapped_fastq_is_refused_saying_so(tmp_path):
-    with pytest.raises(se.InputError, match="wrapped"):
-        chunks(tmp_path, "@a\nAC\nGT\n+\nFF\nFF\n", 999)

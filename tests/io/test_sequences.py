@@ -12,8 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import seqentropy as se
-from seqentropy.io import entries
-from seqentropy.io._records import split_fasta
+from seqentropy.io.sequences import fasta
 from support import fastq, random_text
 
 CLEAN = ">one Zürich\nACGTAC\nGT\n>two\nGGCC\n"
@@ -65,10 +64,10 @@ DAMAGED = {
     "a slip in dna": (">one\n" + "ACGT" * 9 + "Q\n", "'Q'.*`alphabet"),
     "numbers": (">one\n40 40 38\n", "numbers"),
     "a title": ("My sequences:\n" + CLEAN, "before the first '>'"),
-    "fastq cut short": (fastq(dict(RECORDS))[:-3], "after 'one'"),
+    "fastq cut short": (fastq(dict(RECORDS))[:-3], "read 2.*truncated"),
     "genbank cut short": (written("genbank")[:-6], "truncated"),
-    "names without a mark": ("seq1 MKVLAAGIV\nseq2 MKVLSAGIV\n", "follows a '>'"),
-    "prose": ("My protein\nMKVLAAGIV\n", "follows a '>'"),
+    "names without a mark": ("seq1\nMKVLAAGIV\nseq2\nMKVLSAGIV\n", "follows a '>'"),
+    "prose": (f"My protein\n{'MKVLE' * 12}\nMKV\n", "follows a '>'"),
     "a late comment": (CLEAN + "# the end\n", "Comments may come only before"),
     "compressed twice": (gzip.compress(gzip.compress(CLEAN.encode())), "still compressed"),
     "utf-16 cut short": (CLEAN.encode("utf-16")[:-1], "truncated"),
@@ -122,13 +121,6 @@ def test_fasta_reads_as_biopython_reads_it(tmp_path_factory, records):
         for title, s, n in records
     )
     (path := tmp_path_factory.mktemp("fasta") / "a").write_text(text)
-    with mock.patch.object(entries, "_BLOCK", 7):
+    with mock.patch.object(fasta, "_BLOCK", 7):
         found = read(path)
     assert found == [(record.id, record.seq) for record in SeqIO.parse(io.StringIO(text), "fasta")]
-
-
-@given(st.text(">A\n ", max_size=30))
-def test_splitting_fasta_loses_no_character_and_no_header(block):
-    before, records = split_fasta(block)
-    assert [f">{title}" for title, _ in records] == [x for x in block.split("\n") if x[:1] == ">"]
-    assert before + "".join(f">{title}{text}" for title, text in records) == block

@@ -1,0 +1,205 @@
+"""Sequences in no format: bare letters, one sequence a line, or a column of a table."""
+
+import csv
+import itertools
+import re
+import statistics
+from collections.abc import Iterable, Iterator, Sequence
+
+from seqentropy.alphabet import PROTEIN_ONLY
+from seqentropy.errors import InputError, quoted_list, warn
+from seqentropy.io.entries import first_line
+from seqentropy.io.formats import unknown_format
+from seqentropy.io.streams import Text, decoding
+from seqentropy.sequence.batch import Entry
+
+_SAMPLE_LINES = 200
+_NARROWEST_WRAP = 50
+# In wider tables, or in shorter cells, capitals with no heading are more likely codes such as CDS.
+_MOST_UNNAMED_COLUMNS = 3
+_SHORTEST_UNNAMED = 5
+
+_LETTERS = re.compile(r"[A-Za-z*?.~#!$-]*")
+_NUCLEOTIDES = re.compile(r"(?i)[ACGTUN.~-]{4,}")
+_SEQUENCE_HEADING = re.compile(
+    r"(?i)(?:.*[\s_.-])?(?:seq|sequence|peptide|epitope|barcode|cdr3|junction|oligo)s?(?:_aa|_nt)?"
+)
+_ID_HEADING = re.compile(r"(?i)(?:.*[\s_.-])?(?:id|name|accession|entry)")
+
+
+def plain_entries(text: Text, kind: str, column: str | None, *, aligned: bool) -> Iterator[Entry]:
+    """Yield the one record of "letters", or each of "lines". For "plain", the layout decides."""
+    with decoding(text.source):
+        lines = filter(str.strip, itertools.chain([_first_line(text)], text.stream))
+        sample = list(itertools.islice(lines, _SAMPLE_LINES))
+        if kind == "letters" or (kind == "plain" and _is_one_record(sample)):
+            sample += lines
+            if kind == "letters" or (_is_one_record(sample) and _joins(text, sample, aligned)):
+                yield from [("sequence", "".join(sample))] if sample else []
+                return
+        if sample:
+            yield from _table_entries(text, sample, lines, column, aligned=aligned)
+
+
+def _joins(text: Text, lines: list[str], aligned: bool) -> bool:
+    """Wrapped letters that fill their last line could also be rows, which an alignment needs."""
+    widths = {len(line.strip()) for line in lines}
+    if len(lines) > 1 and len(widths) == 1 and len(lines[0].split()) == 1:
+        reading = "taken as rows" if aligned else "joined into one sequence"
+        doubt = f"{len(lines):,} lines of one width are {reading}."
+        warn(
+            f"{doubt} If each is a sequence, say so with `input_format='lines'`.", file=text.source
+        )
+        return not aligned
+    if aligned and lines:
+        raise unknown_format(text, "an alignment")
+    return True
+
+
+def _first_line(text: Text) -> str:
+    """Like `first_line`, but keep a leading tab, which stands for an empty heading."""
+    line = first_line(text)
+    return (
+        "\t" + line if line and re.search(rf"(?m)^\t{re.escape(line[:200])}", text.head) else line
+    )
+
+
+def _is_one_record(lines: Sequence[str]) -> bool:
+    """Say whether these are the bare letters of one sequence: one line, numbered, or wrapped."""
+    parts = [re.fullmatch(r"\s*+(\d*+)(\D*+)(\d*+)\s*", line) for line in lines]
+    found = [(part[1], part[2].split(), part[3]) for part in parts if part]
+    groups = [words for _, words, _ in found if words]
+    if len(found) < len(lines) or not all(_LETTERS.fullmatch("".join(words)) for words in groups):
+        return False
+    if len(groups) < len(found):  # lines of numbers alone are a ruler
+        return all(map(_is_evenly_grouped, groups))
+    widths = [sum(map(len, words)) for words in groups]
+    if len(groups) == 1:
+        [words] = groups
+        is_small = "".join(words).islower() and _is_evenly_grouped(words)
+        return len(words) == 1 or is_small or all(map(_is_spelled_as_letters, words))
+    firsts, _, lasts = zip(*found, strict=True) if found else ((), (), ())
+    if any(firsts) or any(lasts):
+        return _counts(firsts, widths[:-1]) or _counts(lasts, widths[1:])
+    return all(map(_is_evenly_grouped, groups)) and _is_wrapped(widths)
+
+
+def _is_evenly_grouped(words: Sequence[str]) -> bool:
+    return all(len(word) == len(words[0]) >= len(words[-1]) for word in words[:-1])
+
+
+def _is_wrapped(widths: Sequence[int]) -> bool:
+    return len(set(widths[:-1])) == 1 and widths[0] >= max(_NARROWEST_WRAP, widths[-1])
+
+
+def _counts(numbers: Sequence[str], steps: Sequence[int]) -> bool:
+    """Say whether the lines' numbers are positions, and so neither names nor counts."""
+    if not all(numbers):
+        return False
+    return [int(b) - int(a) for a, b in itertools.pairwise(numbers)] == steps and steps[0] > 1
+
+
+def _is_spelled_as_letters(word: str) -> bool:
+    """Tell a sequence from a name or a heading, which has a small letter near its start."""
+    is_word = re.match("[A-Z]?[a-z]", word) and not _NUCLEOTIDES.fullmatch(word)
+    return bool(_LETTERS.fullmatch(word)) and not is_word
+
+
+def _table_entries(
+    text: Text, sample: list[str], later: Iterable[str], column: str | None, *, aligned: bool
+) -> Iterator[Entry]:
+    separator = next((mark for mark in "\t,;" if mark in sample[0]), None)
+    if separator is None and all(len(line.split()) == 1 for line in sample[1:2]):
+        separator = "\t" if len(sample) > 1 else None  # a heading may hold blanks
+    rows = [_cells(line, separator) for line in sample[:_SAMPLE_LINES]]
+    is_even = len(set(map(len, rows))) == 1
+    candidates = _sequence_columns(rows) if is_even else []
+    if column is None and not candidates:
+        raise unknown_format(text, "an alignment" if aligned else "sequences")
+    index, has_header = _choose_column(text, rows, candidates, column)
+    has_title = has_header and column is None and not _SEQUENCE_HEADING.fullmatch(rows[0][index])
+    if has_title and len(rows[0]) == 1 and _is_wrapped([len(row[0]) for row in rows[1:]]):
+        raise unknown_format(text, "sequences")  # FASTA that lacks its '>'
+    headings = rows[0] if has_header else []
+    named = (i for i, name in enumerate(headings) if i != index and _ID_HEADING.fullmatch(name))
+    id_index = next(named, 0 if index else None)
+    for number, line in enumerate(itertools.chain(sample[has_header:], later), 1):
+        cells = _cells(line, separator)
+        if len(cells) != len(rows[0]):
+            raise InputError(
+                f"the line that begins {line.strip()[:40]!r} has {len(cells)} cells, "
+                f"but the first has {len(rows[0])}.",
+                file=text.source,
+            )
+        if separator is None and id_index == 0 and number > 1 and cells[0] == rows[has_header][0]:
+            raise InputError(
+                f"'{cells[0]}' comes again, as in the blocks of SELEX or PSI-BLAST, which are not "
+                "read. Convert the file to FASTA, for example with HMMER's esl-reformat.",
+                file=text.source,
+            )
+        if any(cells):
+            name = "" if id_index is None else cells[id_index]
+            yield name or str(number), "" if cells[index] == "NA" else cells[index]
+
+
+def _cells(line: str, separator: str | None) -> list[str]:
+    if separator is None:
+        return [cell.strip('"') for cell in line.split()]
+    if '"' in line and len(line) < csv.field_size_limit():
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator))]
+    return [cell.strip().strip('"') for cell in line.split(separator)]
+
+
+def _sequence_columns(rows: list[list[str]]) -> list[int]:
+    """Return the columns that are headed as sequences or, failing that, are spelled as such."""
+    headed, spelled = [], []
+    for index, (first, *others) in enumerate(zip(*rows, strict=True)):
+        cells = [cell for cell in others or [first] if cell not in ("", "NA")]
+        if not (all(map(_LETTERS.fullmatch, cells)) and any(map(re.compile(r"\w").search, cells))):
+            continue
+        if others and _SEQUENCE_HEADING.fullmatch(first):
+            headed.append(index)
+        elif len(rows[0]) == 1:
+            if all(map(_is_spelled_as_letters, cells)) or all(map(str.islower, cells)):
+                spelled.append(index)
+        elif len(rows[0]) <= _MOST_UNNAMED_COLUMNS and all(map(_is_spelled_as_letters, cells)):
+            is_long = statistics.median(map(len, cells)) >= _SHORTEST_UNNAMED
+            if (is_long or _NUCLEOTIDES.fullmatch(cells[0])) and cells[0] not in ("TRUE", "FALSE"):
+                spelled.append(index)
+    return headed or spelled
+
+
+def _choose_column(
+    text: Text, rows: list[list[str]], candidates: list[int], column: str | None
+) -> tuple[int, bool]:
+    """Return the index of the sequences' column, and whether the first row is a header."""
+    top = rows[0]
+    if column is None:
+        if len(candidates) > 1:
+            choices = quoted_list(top[i] if _is_header(rows, i) else i + 1 for i in candidates)
+            problem = f"several columns could hold the sequences: {choices}. Use `column`."
+            raise InputError(problem, file=text.source)
+        return candidates[0], _is_header(rows, candidates[0])
+    if top.count(column) == 1:
+        return top.index(column), True
+    if str(column).isdecimal() and 1 <= int(column) <= len(top):
+        return int(column) - 1, _is_header(rows, int(column) - 1)
+    raise InputError(
+        f"`column` must be a number up to {len(top)}, or a name that occurs once in the first "
+        f"line ({quoted_list(name[:30] for name in top)}), not '{column}'.",
+        file=text.source,
+    )
+
+
+def _is_header(rows: list[list[str]], index: int) -> bool:
+    """A heading is a usual one, or is not spelled like the sequences below it."""
+    first, *cells = (row[index] for row in rows if len(row) > index)
+    if not _LETTERS.fullmatch(first):
+        return bool(cells)
+    if _SEQUENCE_HEADING.fullmatch(first) and rows[0] != ["PEPTIDE"]:  # which is a peptide
+        return True
+    cells = [cell for cell in cells if cell not in ("", "NA")]
+    if cells and all(map(_NUCLEOTIDES.fullmatch, cells)) and PROTEIN_ONLY.intersection(first):
+        return len(cells) > 1 or not first.isupper()
+    is_capitals = bool(cells) and all(map(_is_spelled_as_letters, cells))
+    return is_capitals and not _is_spelled_as_letters(first)
