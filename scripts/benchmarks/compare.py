@@ -1,6 +1,7 @@
 """Race each job against its peer, side by side, and print a Markdown table of the medians."""
 
 import argparse
+import fnmatch
 import os
 import shutil
 import statistics
@@ -8,86 +9,108 @@ import subprocess
 import sys
 from pathlib import Path
 
-from races import RACES
-from timing import arguments_of, measure
+from races import GROUPS, RACES
+from timing import Failure, arguments_of, measure
 from workloads import prepare
 
+HEADER = """\
+| Job | Seconds | MB | Peer | Seconds | MB | Times as fast | Target | Same answer |
+|---|--:|--:|---|--:|--:|--:|--:|---|"""
 
-def how_to_install(needs, python):
-    """Return the command that would install a peer, or nothing if it is there."""
-    if needs is None:
-        return None
-    manager, package, *program = needs.split(":")
-    if manager == "apt":
-        return None if shutil.which(program[0]) else f"apt install {package}"
-    probe = f"import importlib.util as u, sys; sys.exit(not u.find_spec('{package}'))"
-    return f"pip install {package}" if subprocess.run([python, "-c", probe]).returncode else None
+
+def python_for(peer, pythons):
+    """Return the Python in which a peer runs, or say how to install the peer."""
+    if not peer.needs:
+        return sys.executable
+    manager, package, name = peer.needs.split(":")
+    if manager == "apt" and shutil.which(name):
+        return sys.executable
+    probe = f"import importlib.util as u, sys; sys.exit(not u.find_spec('{name}'))"
+    for python in pythons if manager == "pip" else []:
+        if subprocess.run([python, "-c", probe]).returncode == 0:
+            return python
+    raise Failure(f"the peer is absent: `{manager} install {package}`")
+
+
+def run_side_by_side(race, options):
+    """Return the last run of ours and of any peer, with the median seconds and the peak memory."""
+    sides = {"ours": (race.ours, sys.executable, options.repeats)}
+    if peer := race.peer:
+        python = python_for(peer, options.peer_python or [sys.executable])
+        sides["peer"] = peer.command, python, 1 if peer.runs_once else options.repeats
+    for command, *_ in sides.values():
+        prepare(command, options.folder, options.size)
+    runs = {side: [] for side in sides}
+    for turn in range(options.repeats):
+        for side, (command, python, repeats) in sides.items():
+            if turn < repeats:
+                arguments = arguments_of(command, options.folder, python)
+                run = measure(arguments, options.folder, options.folder / f"{side}.out")
+                if race.is_call:
+                    with run.output.open("rb") as file:
+                        run = run._replace(seconds=float(file.readline()))
+                runs[side].append(run)
+    medians = {
+        side: repeated[-1]._replace(
+            seconds=statistics.median(run.seconds for run in repeated),
+            megabytes=max(run.megabytes for run in repeated),
+        )
+        for side, repeated in runs.items()
+    }
+    return medians["ours"], medians.get("peer")
 
 
 def row_for(race, options):
     """Return a row of the table, and whether all is well."""
-    if advice := how_to_install(race.needs, options.peer_python):
-        return [race.job, "", "", race.peer_name, f"absent: `{advice}`", "", "", "", ""], True
-    python = options.peer_python if (race.needs or "").startswith("pip") else sys.executable
-    sides = {"ours": arguments_of(race.ours), "peer": arguments_of(race.peer, python)}
-    prepare([*sides["ours"], *sides["peer"]], options.folder)
-    runs = {side: [] for side in sides}
-    for _ in range(options.repeats):
-        for side, arguments in sides.items():
-            run = measure(arguments, options.folder, options.folder / f"{side}.out")
-            inner = (
-                float(run.output.read_text().partition("\n")[0]) if race.is_call else run.seconds
-            )
-            runs[side].append(run._replace(seconds=inner))
-    ours, peer = (statistics.median(run.seconds for run in runs[side]) for side in sides)
-    our_peak, peer_peak = (max(run.megabytes for run in runs[side]) for side in sides)
-    agree = race.agree and bool(race.agree(runs["ours"][-1], runs["peer"][-1]))
-    met = peer / ours >= race.target and our_peak <= (race.megabytes or our_peak)
-    cells = [
-        race.job,
-        f"{ours:.3g}",
-        f"{our_peak:,.0f}",
-        race.peer_name,
-        f"{peer:.3g}",
-        f"{peer_peak:,.0f}",
-    ]
-    cells += [
-        f"{peer / ours:.3g}",
-        f"{race.target:.2g}".replace("1e+02", "100") + " MISSED" * (not met),
-    ]
-    return [*cells, {None: "–", True: "yes", False: "NO"}[agree]], met and agree is not False
+    try:
+        ours, peer = run_side_by_side(race, options)
+    except Failure as failure:
+        return [race.job, "", "", f"NOT RUN: {failure}", *[""] * 5], False
+    agree = race.agree and bool(race.agree(ours, peer))
+    is_slow = bool(race.target) and peer.seconds / ours.seconds < race.target
+    is_large = bool(race.megabytes) and ours.megabytes > race.megabytes
+    targets = [f"{race.target:.3g}" + " MISSED" * is_slow] if race.target else []
+    targets += [f"{race.megabytes:,} MB" + " MISSED" * is_large] if race.megabytes else []
+    cells = [race.job, f"{ours.seconds:.3g}", f"{ours.megabytes:,.0f}"]
+    if peer:
+        cells += [race.peer.name + " (one run)" * race.peer.runs_once, f"{peer.seconds:.3g}"]
+        cells += [f"{peer.megabytes:,.0f}", f"{peer.seconds / ours.seconds:.3g}"]
+    else:
+        cells += ["–"] * 4
+    cells += [", ".join(targets) or "–", {None: "–", True: "yes", False: "NO"}[agree]]
+    return cells, not (is_slow or is_large or agree is False)
 
 
-def main():
+def parse_options():
+    groups = (f"{name} ({', '.join(x.name for x in races)})" for name, races in GROUPS.items())
     parser = argparse.ArgumentParser(
         prog="scripts/benchmark",
         description=__doc__,
         epilog="scripts/benchmark --scale runs the jobs at ten times their size instead.",
     )
-    parser.add_argument(
-        "names", nargs="*", metavar="JOB", help=", ".join(race.name for race in RACES)
-    )
-    parser.add_argument(
-        "--folder", type=Path, default=Path("build/benchmark"), help="for the inputs: 2 GB"
-    )
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument(
-        "--peer-python",
-        type=os.path.abspath,
-        default=sys.executable,
-        help="the Python that has the peers",
-    )
+    add = parser.add_argument
+    add("names", nargs="*", metavar="JOB", help=f"jobs, groups or patterns: {'; '.join(groups)}")
+    add("--folder", type=Path, default=Path("build/benchmark"), help="for the inputs: 4 GB")
+    add("--repeats", type=int, default=3)
+    add("--size", type=float, default=1, help="scale the inputs; the targets are for 1")
+    add("--peer-python", type=os.path.abspath, action="append", help="has the peers; repeatable")
     options = parser.parse_args()
-    if unknown := set(options.names) - {race.name for race in RACES}:
-        parser.error(f"there is no job named {min(unknown)}")
-    print("| Job | Seconds | MB | Peer | Seconds | MB | Times as fast | Target | Same answer |")
-    print("|---|--:|--:|---|--:|--:|--:|--:|---|")
-    verdicts = []
-    for race in RACES:
-        if race.name in (options.names or [race.name]):
-            cells, is_well = row_for(race, options)
-            verdicts.append(is_well)
-            print("|", " | ".join(cells), "|", flush=True)
+    options.races = [] if options.names else RACES
+    for name in options.names:
+        races = GROUPS.get(name) or [x for x in RACES if fnmatch.fnmatch(x.name, name)]
+        options.races += races or parser.error(f"there is no job named {name}")
+    if options.size != 1:
+        options.folder /= f"size-{options.size:g}"
+    return options
+
+
+def main():
+    options, verdicts = parse_options(), []
+    print(HEADER)
+    for race in options.races:
+        cells, is_well = row_for(race, options)
+        verdicts.append(is_well)
+        print("|", " | ".join(cells), "|", flush=True)
     return not all(verdicts)
 
 

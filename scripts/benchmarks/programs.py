@@ -1,7 +1,8 @@
 """The Python side of each race: ``python programs.py NAME FILE``.
 
 Each program imports what it needs itself, since that is part of its time. A `call` is timed from
-inside, after a warm-up that lets numba compile, and prints its seconds and then its values.
+inside, after a warm-up that lets numba compile, and prints a line with its seconds. Values
+follow as 64-bit floats.
 """
 
 import sys
@@ -20,13 +21,40 @@ def warm_memory():
     subprocess.run(orphan, stdout=subprocess.PIPE)  # the pipe stays open until the orphan ends
 
 
+def print_values(values):
+    import numpy as np
+
+    sys.stdout.flush()
+    sys.stdout.buffer.write(np.ascontiguousarray(values, np.float64).data)
+
+
 def call(function, data):
     function(data[:6000])
     warm_memory()
     start = time.perf_counter()
     values = function(data)
-    seconds = time.perf_counter() - start
-    print(seconds, *values[:: len(values) // 1000 + 1], sep="\n")
+    print(time.perf_counter() - start)
+    print_values(values)
+
+
+def call_on_each(function, items):
+    """Print the seconds of one call in a loop over short inputs, and return the last results."""
+    function(items[0])
+    calls, start = 0, time.perf_counter()
+    while time.perf_counter() - start < 0.3:
+        results = [function(item) for item in items]
+        calls += len(items)
+    print((time.perf_counter() - start) / calls)
+    return results
+
+
+def twenty_bases(path):
+    text = first_record(path)
+    return [text[start : start + 20] for start in range(len(text) - 19)]
+
+
+def three_hundred_points(path):
+    return list(series(path)[:9000].reshape(-1, 300))
 
 
 def first_record(path):
@@ -38,14 +66,60 @@ def first_record(path):
 def series(path):
     import numpy as np
 
-    return np.loadtxt(path)
+    return np.load(path) if path.endswith(".npy") else np.loadtxt(path)
 
 
-def biopython(path):
+def parse(path):
+    from Bio.SeqIO.FastaIO import SimpleFastaParser
+
+    with open(path) as lines:  # noqa: PTH123
+        for _ in SimpleFastaParser(lines):
+            pass
+
+
+def lcc_simp(path):
+    from Bio.SeqUtils.lcc import lcc_simp
+
+    print_values([2 * base_4 for base_4 in call_on_each(lcc_simp, twenty_bases(path))])
+
+
+def our_short_call(name, path):
+    import seqentropy
+
+    results = call_on_each(getattr(seqentropy, name), twenty_bases(path))
+    if name == "sequence_entropy":
+        print_values(results)
+    elif name == "window_entropy":
+        print_values([windows.entropy[0] for windows in results])
+
+
+def our_short_series(path):
+    from seqentropy import sample_entropy
+
+    print_values(call_on_each(sample_entropy, three_hundred_points(path)))
+
+
+def antropy_short_series(path):
+    from antropy import sample_entropy
+
+    # Its default tolerance has the SD of a population, where ours has that of a sample.
+    def measure(x):
+        return sample_entropy(x, order=2, tolerance=0.2 * x.std(ddof=1))
+
+    print_values(call_on_each(measure, three_hundred_points(path)))
+
+
+def scikit_allel(path):
+    import allel
+    import numpy as np
     from Bio import SeqIO
 
-    for record in SeqIO.parse(path, "fasta"):
-        print(len(record))
+    codes = bytes(b"ACGT".find(byte) % 256 for byte in range(256))
+    rows = [bytes(record.seq).translate(codes) for record in SeqIO.parse(path, "fasta")]
+    matrix = np.frombuffer(b"".join(rows), np.int8).reshape(len(rows), -1)
+    counts = allel.HaplotypeArray(matrix.T.copy()).count_alleles(max_allele=3)
+    positions = np.arange(1, len(counts) + 1)
+    print_values(allel.windowed_diversity(positions, counts, size=500, step=50)[0])
 
 
 def our_windows(path):
@@ -72,13 +146,13 @@ def pydustmasker(path):
 def prody_entropy(path):
     from prody import calcShannonEntropy, parseMSA
 
-    print(*calcShannonEntropy(parseMSA(path)), sep="\n")
+    print_values(calcShannonEntropy(parseMSA(path)))
 
 
 def prody_weights(path):
     from prody import calcMeff, parseMSA
 
-    print(calcMeff(parseMSA(path), seqid=0.8))
+    print_values([calcMeff(parseMSA(path), seqid=0.8)])
 
 
 def prody_information(path):
@@ -86,21 +160,13 @@ def prody_information(path):
 
     information = buildMutinfoMatrix(parseMSA(path))
     applyMutinfoCorr(information)
-    print(information[200, 300])
+    print_values(information)
 
 
 def our_sample_entropy(path):
     from seqentropy import sample_entropy
 
     call(lambda x: [sample_entropy(x)], series(path))
-
-
-def our_million(path):
-    import numpy as np
-
-    from seqentropy import sample_entropy
-
-    call(lambda x: [sample_entropy(x)], np.random.default_rng(2026).normal(size=1_000_000))
 
 
 def antropy(path):
@@ -129,4 +195,4 @@ def neurokit2(path):
 
 
 if __name__ == "__main__":
-    globals()[sys.argv[1]](sys.argv[2])
+    globals()[sys.argv[1]](*sys.argv[2:])

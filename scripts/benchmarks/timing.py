@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -28,11 +29,20 @@ class Run(NamedTuple):
     messages: str
 
 
-def arguments_of(command, python=sys.executable):
-    first, *rest = shlex.split(command)
+def arguments_of(command, folder, python=sys.executable):
+    """Split a command, expand its ``*`` in `folder`, and prefer a program that `python` has."""
+    first, *words = shlex.split(command)
+    rest = []
+    for word in words:
+        matches = sorted(folder.glob(word)) if "*" in word else []
+        rest += [str(path.relative_to(folder)) for path in matches] or [word]
     if first.startswith("py:"):
         return [python, str(PROGRAMS), first.removeprefix("py:"), *rest]
-    return [python if first == "python" else first, *rest]
+    return [shutil.which(first, path=Path(python).parent) or first, *rest]
+
+
+class Failure(Exception):
+    """A command ended with an error, of which this is the last line."""
 
 
 def measure(arguments, folder, output, cap_megabytes=0):
@@ -48,7 +58,7 @@ def measure(arguments, folder, output, cap_megabytes=0):
             text=True,
         )
     if done.returncode:
-        sys.exit(f"{shlex.join(arguments)} failed:\n{done.stderr}")
+        raise Failure(done.stderr.strip().rpartition("\n")[0].strip().rpartition("\n")[2])
     seconds, peak = done.stderr.split()[-2:]
     return Run(
         float(seconds),
