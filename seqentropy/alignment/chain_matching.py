@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from seqentropy._support.arrays import Ints
+from seqentropy.alignment.models import Residue
 from seqentropy.alignment.rows import Alignment
 from seqentropy.alphabet import DNA, PROTEIN, Alphabet
 
-_LEAST_IDENTITY = 0.25
-_BITS_BEYOND_CHANCE = 7
+_MIN_IDENTITY = 0.25
+_MAX_E_VALUE = 1 / 128
 _ROWS_TRIED = 20
-_LONGEST_HOLE = 200
+_MAX_UNRESOLVED = 200
 _UNKNOWN = "?"
 
 
@@ -21,23 +22,16 @@ class _Scoring(NamedTuple):
     matrix: str
     gap_opening: int
     gap_extension: int
-    nats_per_point: float
-    """Karlin and Altschul's λ for these scores."""
-    search_factor: float
-    """And their K."""
-    word: int
+    karlin_lambda: float
+    karlin_k: float
+    """Karlin and Altschul's λ and K for these scores, which turn a score into an E-value."""
+    kmer: int
 
 
 _SCORINGS = {
-    DNA: _Scoring("NUC.4.4", -16, -6, 0.17, 0.1, word=8),
-    PROTEIN: _Scoring("BLOSUM62", -12, -1, 0.267, 0.041, word=3),
+    DNA: _Scoring("NUC.4.4", -16, -6, 0.17, 0.1, kmer=8),
+    PROTEIN: _Scoring("BLOSUM62", -12, -1, 0.267, 0.041, kmer=3),
 }
-
-
-class Residue(NamedTuple):
-    number: int
-    insertion: str
-    letter: str
 
 
 class Match(NamedTuple):
@@ -48,7 +42,9 @@ class Match(NamedTuple):
     """Each residue that lines up with a column, and that column's index."""
 
 
-class Matcher:
+class ChainAligner:
+    """Finds the row of an alignment that a chain is most like, by local alignment."""
+
     def __init__(self, rows: Alignment) -> None:
         self._rows, self._scoring = rows, _SCORINGS[rows.alphabet]
         self._aligner = _aligner(rows.alphabet, self._scoring)
@@ -58,7 +54,11 @@ class Matcher:
     def match(self, chain: Sequence[Residue]) -> Match | None:
         """Return the best match that is better than chance."""
         rows = self._likely_rows(self._spell(chain))
-        tried = (self._align(layout, row) for layout in _layouts(chain) for row in rows)
+        tried = (
+            self._align(residues, row)
+            for residues in _with_and_without_unresolved(chain)
+            for row in rows
+        )
         return max(filter(None, tried), key=lambda match: match.score, default=None)
 
     def _spell(self, chain: Sequence[Residue | None]) -> str:
@@ -77,13 +77,13 @@ class Matcher:
         return spelled.decode().replace("-", ""), columns[np.frombuffer(spelled, "S1") != b"-"]
 
     def _likely_rows(self, letters: str) -> list[int]:
-        """Pick the rows that share the most short words with a chain."""
+        """Pick the rows that share the most k-mers with a chain."""
 
-        def words(text: str) -> set[tuple[str, ...]]:
-            return set(zip(*(text[start:] for start in range(self._scoring.word)), strict=False))
+        def kmers(text: str) -> set[tuple[str, ...]]:
+            return set(zip(*(text[start:] for start in range(self._scoring.kmer)), strict=False))
 
-        own = words(letters)
-        shared = [len(own & words(self._row(row)[0])) for row in range(len(self._rows))]
+        own = kmers(letters)
+        shared = [len(own & kmers(self._row(row)[0])) for row in range(len(self._rows))]
         return sorted(range(len(shared)), key=lambda row: -shared[row])[:_ROWS_TRIED]
 
     def _align(self, chain: Sequence[Residue | None], row: int) -> Match | None:
@@ -93,8 +93,9 @@ class Matcher:
             return None
         pairs = [(i, j) for i, j in best.indices.T.tolist() if min(i, j) >= 0 and chain[i]]
         same, resolved = sum(own[i] == letters[j] for i, j in pairs), sum(map(bool, chain))
-        is_copy = same >= 0.9 * max(resolved, min(len(letters), 8))  # may be too short for chance
-        is_homologue = same >= _LEAST_IDENTITY * len(pairs) and self._beats_chance(
+        # A short peptide can be a copy of part of a row, and still not be significant.
+        is_copy = same >= 0.9 * max(resolved, min(len(letters), 8))
+        is_homologue = same >= _MIN_IDENTITY * len(pairs) and self._is_significant(
             best.score, resolved * len(letters)
         )
         if not (is_copy or is_homologue):
@@ -106,20 +107,20 @@ class Matcher:
         ]
         return Match(best.score, self._rows.ids[row], same / len(pairs), placed)
 
-    def _beats_chance(self, score: float, cells: int) -> bool:
-        starts = self._scoring.search_factor * cells * len(self._rows)
-        return score * self._scoring.nats_per_point > math.log(starts * 2**_BITS_BEYOND_CHANCE)
+    def _is_significant(self, score: float, cells: int) -> bool:
+        searched = self._scoring.karlin_k * cells * len(self._rows)
+        return searched * math.exp(-self._scoring.karlin_lambda * score) < _MAX_E_VALUE
 
 
-def _layouts(chain: Sequence[Residue]) -> list[Sequence[Residue | None]]:
-    """Offer the chain as it is and, where its numbers jump, with places kept for what is missing.
+def _with_and_without_unresolved(chain: Sequence[Residue]) -> list[Sequence[Residue | None]]:
+    """Return the chain as it is and, if its numbers jump, with `None` for the unresolved residues.
 
-    Those settle on which side of a hole a repeated letter lies, and win only by aligning better.
+    The second form settles on which side of a missing loop a repeated letter lies.
     """
     spaced: list[Residue | None] = []
     for before, residue in zip([*chain[:1], *chain], chain, strict=False):
         missing = residue.number - before.number - 1
-        spaced += [None] * (missing if missing <= _LONGEST_HOLE else 0) + [residue]
+        spaced += [None] * (missing if missing <= _MAX_UNRESOLVED else 0) + [residue]
     return [chain, spaced] if len(spaced) > len(chain) else [chain]
 
 

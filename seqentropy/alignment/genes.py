@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from seqentropy._support.arrays import Bools, Ints
-from seqentropy.alignment.reference import Numbering, name_of, unversioned
+from seqentropy.alignment.ids import name_of, unversioned
+from seqentropy.alignment.numbering import Numbering
 from seqentropy.errors import InputError, quoted_list, warn
 
 

@@ -1,56 +1,66 @@
-from typing import Any
-
 import click
 
-from seqentropy.alignment.columns import SCORES, column_entropy
-from seqentropy.alignment.structure import structure_scores
+import seqentropy as se
+from seqentropy.alignment.profile import SCORES
+from seqentropy.alignment.structure import MODEL_FORMATS
+from seqentropy.cli.alignment_summary import describe
 from seqentropy.cli.command import InputFile, Summary, subcommand
 from seqentropy.cli.options import alignments, common
-from seqentropy.cli.run import Run
-from seqentropy.cli.summaries import rows_read
-from seqentropy.errors import errors_in_file
-from seqentropy.io.alignments import read_alignment
-from seqentropy.io.streams import suffix_of
-from seqentropy.io.structures import MODEL_FORMATS, MODEL_SUFFIXES, read_model
+from seqentropy.io.outputs import Output
 from seqentropy.measures.units import unit_name
+from seqentropy.results import TABLE_FORMATS
 
 
-@subcommand("globins.sto 2hhb.pdb --weights henikoff -o conservation.pdb")
+class _Scores(alignments.Weighting):
+    smooth: int
+    base: str
+
+
+@subcommand(
+    "globins.sto 2hhb.pdb --weights henikoff -o conservation.pml",
+    "genomes.fa spike.cif --genes reference.gb --gene S --score entropy -o spike.tsv",
+)
 @click.argument("file", type=InputFile())
 @click.argument("model_file", type=InputFile(), metavar="MODEL")
-@common.choice("--score", of=SCORES, default="conservation", help="What to put on the model")
-@click.option("--reference")
-@click.option("--range")
+@common.choice("--score", of=SCORES, default="conservation", help="Score to put on the model")
+@common.output_as(*MODEL_FORMATS, *TABLE_FORMATS)
+@alignments.selection
 @alignments.weights
-@common.flag("--keep-end-gaps", "Take the gaps at a row's ends as gaps.")
 @alignments.smooth
 @common.base
 @alignments.alignment_input
-@common.output_as(*MODEL_FORMATS)
 @common.threads
 def command(
-    run: Run,
     file: str,
     model_file: str,
     score: str,
-    input_format: str,
-    output: str,
+    source: alignments.Input,
+    selection: alignments.Selection,
+    settings: _Scores,
+    output: Output,
     format: str | None,
-    **settings: Any,
 ) -> Summary:
-    """Put an alignment's scores on a PDB or mmCIF model, as B-factors or ChimeraX attributes.
+    """Put an alignment's scores on a PDB or mmCIF model.
+
+    By the suffix of -o, write a script that colours the model in PyMOL (.pml) or ChimeraX (.cxc),
+    a table of residues (.tsv), or the model with the scores as B-factors (.pdb, .cif).
 
     Each chain is matched by its sequence, never by its numbers, to the reference or else to the
-    row most like it. Atoms with no score get the B-factor -1.
+    row most like it. Residues with no score are grey, or get the B-factor -1.
     """
-    model = read_model(model_file)
-    alignment = read_alignment(file, alphabet=settings["alphabet"], input_format=input_format)
-    profile = column_entropy(alignment, jsd=score == "jsd", **settings)
-    with errors_in_file(model.source):
-        scores = structure_scores(alignment, profile, model.structure, score=score)
-    run.text(model.scored(scores, format or MODEL_SUFFIXES.get(suffix_of(output))), output)
+    if score != "jsd":
+        common.warn_if_typed("smooth", idle="without --score jsd")
+    if score not in ("entropy", "information"):
+        common.warn_if_typed("base", idle=f"on {score}")
+    model = se.read_model(model_file)
+    alignment = se.read_alignment(file, **source)
+    selected = alignments.read_selection(selection)
+    profile = se.column_entropy(alignment, jsd=score == "jsd", **settings, **selected)
+    scores = se.structure_scores(alignment, profile, model, score=score)
+    se.write(scores, output, format=format)
     chains = ", ".join(
-        f"{x.chain} to {x.row} ({x.identity:.0%} of {x.aligned:,})" for x in scores.matches
+        f"{x.chain.strip() or 'unnamed'} to {x.row} ({x.identity:.0%} of {x.aligned:,})"
+        for x in scores.matches
     )
     unit = f" in {unit_name(profile.base)}" if score in ("entropy", "information") else ""
-    return rows_read(profile, profile.alphabet.molecule), score + unit, f"chains matched: {chains}"
+    return describe(profile.info), score + unit, f"chains matched: {chains}"

@@ -1,145 +1,211 @@
-"""Reading PDB and mmCIF models, and writing them back with scores in place of B-factors."""
+"""Reading PDB and mmCIF models."""
 
+import dataclasses
 import io
+import itertools
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from seqentropy.alignment.structure import ResidueScores
+from seqentropy.alignment.models import ModelFile, is_polymer
+from seqentropy.alignment.structure import MODEL_FORMATS, ResidueScores
 from seqentropy.errors import InputError, require_choice
+from seqentropy.io.chains import FileResidue, chain_names
 from seqentropy.io.entries import parser_errors
+from seqentropy.io.formats import refuse_foreign_format
 from seqentropy.io.streams import StrPath, open_text
+from seqentropy.io.writers.structures import ATOM_RECORDS, mmcif_items, mmcif_text, scored_text
 
 if TYPE_CHECKING:
     from Bio.PDB.Structure import Structure
 
-MODEL_SUFFIXES = {
-    ".pdb": "pdb",
-    ".ent": "pdb",
-    ".cif": "mmcif",
-    ".mmcif": "mmcif",
-    ".defattr": "defattr",
+# Columns that Biopython insists on, though mmCIF does not and gemmi or ESMFold may leave them out.
+_MMCIF_DEFAULTS = {
+    "label_alt_id": ".",
+    "pdbx_PDB_ins_code": "?",
+    "occupancy": "1",
+    "B_iso_or_equiv": "0",
 }
-MODEL_FORMATS = ("pdb", "mmcif", "defattr")
-UNSCORED = -1.0
-
-_Scores = dict[tuple[str, int, str], float]
 
 
-@dataclass(frozen=True)
-class Model:
-    """A model as Bio.PDB reads it, beside the file's text, of which that keeps only the atoms."""
+class Model(ModelFile):
+    """A 3D model, as `read_model` returns it.
 
-    source: str
-    format: str
-    text: str
-    structure: "Structure"
+    Attributes
+    ----------
+    structure
+        The atoms, as a Bio.PDB structure.
+    format
+        "pdb" or "mmcif".
+    source, text
+        The file's name and its content.
+    path
+        Where a viewer's script finds the file. `None` if it came through a pipe.
+    atoms
+        The chain, number and insertion code of each atom in the file. `None` for a ligand's.
+    chains_named_by
+        "chain" or "segment": the ids that tell its chains apart. `None` if neither does.
+    """
 
     def scored(self, scores: ResidueScores, format: str | None = None) -> str:
-        """Return the text of a file with the scores: "pdb", "mmcif" or ChimeraX's "defattr".
+        """Return the text that `write` would put in a file.
 
-        Every B-factor is replaced, by -1 where there is no score. In the model's own format,
-        which is the default, its other records are kept.
+        Parameters
+        ----------
+        scores
+            What `structure_scores` returned for this model.
+        format
+            "pdb" or "mmcif" for the model with the scores as B-factors, "pymol" or "chimerax"
+            for a script that colours it, or "defattr". By default the model's own format.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> import seqentropy as se
+        >>> globins = se.read_alignment("data/globins.sto")
+        >>> model = se.read_model("data/haemoglobin.pdb.gz")
+        >>> scores = se.structure_scores(globins, se.column_entropy(globins), model)
+        >>> model.scored(scores, "defattr").splitlines()[0]
+        'attribute: conservation'
         """
         format = format or self.format
         require_choice("format", format, MODEL_FORMATS)
-        if format == "defattr":
-            return _attributes(scores)
-        with parser_errors(self.source, format):
-            text = self.text if format == self.format else self._converted(format)
-            return (_scored_pdb if format == "pdb" else _scored_mmcif)(text, scores.by_residue())
-
-    def _converted(self, format: str) -> str:
-        from Bio.PDB.mmcifio import MMCIFIO
-        from Bio.PDB.PDBExceptions import PDBIOException
-        from Bio.PDB.PDBIO import PDBIO
-
-        writer: Any = PDBIO() if format == "pdb" else MMCIFIO()
-        writer.set_structure(self.structure)
-        try:
-            writer.save(text := io.StringIO())
-        except PDBIOException as error:
-            raise InputError(
-                f"too large for PDB ({error}). Write .cif.", file=self.source
-            ) from None
-        return text.getvalue()
+        return scored_text(dataclasses.replace(scores, model=self), format)
 
 
 def read_model(path: StrPath) -> Model:
-    """Read a PDB or mmCIF file, whichever its content shows."""
-    from Bio.PDB.MMCIFParser import MMCIFParser
+    """Read a 3D model from a PDB or mmCIF file.
+
+    Parameters
+    ----------
+    path
+        The file, which may be compressed, or "-" for stdin. Its content shows its format.
+
+    Returns
+    -------
+    Model
+        For `structure_scores`. Chains that share an id are named by their segment ids.
+
+    Examples
+    --------
+    >>> model = read_model("data/haemoglobin.pdb.gz")
+    >>> model.format, [chain.id for chain in model.structure.get_chains()]
+    ('pdb', ['A', 'B', 'C', 'D', ' '])
+    """
+    with open_text(path) as text:
+        refuse_foreign_format(text, "a model")
+        content = text.stream.read()
+    format = "mmcif" if re.search(r"(?m)^\s*_atom_site\.", content) else "pdb"
+    if format == "pdb":
+        _require_whole_atoms(content, text.source)
+    with parser_errors(text.source, format):
+        items = mmcif_items(content) if format == "mmcif" else {}
+        atoms = list(_mmcif_residues(items) if items else _pdb_residues(content))
+        residues = [(x, len(list(same))) for x, same in itertools.groupby(atoms)]
+        names, named_by = chain_names([x for x, _ in residues])
+        chains = [
+            name for name, (_, size) in zip(names, residues, strict=True) for _ in range(size)
+        ]
+        structure = (
+            _mmcif_structure(items, atoms, chains) if items else _pdb_structure(content, chains)
+        )
+    ids = tuple(
+        (chain, x.number, x.insertion) if is_polymer(x.name) else None
+        for chain, x in zip(chains, atoms, strict=True)
+    )
+    stored = str(Path(path).resolve()) if str(path) != "-" and Path(path).is_file() else None
+    return Model(text.source, format, content, structure, stored, ids, named_by)
+
+
+def _require_whole_atoms(content: str, source: str) -> None:
+    if not re.search(r"(?m)^(ATOM  |HETATM)", content):
+        raise InputError("expected a PDB or mmCIF model, but it holds no atoms.", file=source)
+    if short := re.search(r"(?m)^(ATOM  |HETATM).{0,47}$", content):
+        line = content.count("\n", 0, short.start()) + 1
+        raise InputError("an atom is cut short. Is the file truncated?", file=source, line=line)
+
+
+def _pdb_residues(content: str) -> Iterator[FileResidue]:
+    """Yield the residue of each atom."""
+    models = chain_ends = 0
+    for line in content.split("\n"):
+        models += line.startswith(("MODEL", "ENDMDL"))
+        chain_ends += line.startswith("TER")
+        if line.startswith(ATOM_RECORDS):
+            yield FileResidue(
+                model=str(models),
+                chain=line[21],
+                segment=line[72:76].strip(),
+                number=int(line[22:26]),
+                insertion=line[26].strip(),
+                name=line[17:20].strip(),
+                is_hetero=line.startswith("HETATM"),
+                chain_ends=chain_ends,
+            )
+
+
+def _pdb_structure(content: str, chains: list[str]) -> "Structure":
     from Bio.PDB.PDBParser import PDBParser
 
-    with open_text(path) as text:
-        content = text.stream.read()
-    kind = "mmcif" if re.search(r"(?m)^\s*_atom_site\.", content) else "pdb"
-    if kind == "pdb" and not re.search(r"(?m)^(ATOM  |HETATM)", content):
-        raise InputError("expected a PDB or mmCIF model, but it holds no atoms.", file=text.source)
-    if kind == "pdb" and (short := re.search(r"(?m)^(ATOM  |HETATM).{0,47}$", content)):
-        line = content.count("\n", 0, short.start()) + 1
-        raise InputError(
-            "an atom is cut short. Is the file truncated?", file=text.source, line=line
-        )
-    parser: Any = PDBParser(QUIET=True) if kind == "pdb" else MMCIFParser(QUIET=True)
-    with parser_errors(text.source, kind):
-        # Only atoms are wanted of a PDB file, and the parser is strict about the rest.
-        atoms = re.sub(r"(?m)^(?!ATOM  |HETATM|MODEL|ENDMDL).*", "", content)
-        structure = parser.get_structure(
-            "model", io.StringIO(atoms if kind == "pdb" else content.lstrip())
-        )
-    return Model(text.source, kind, content, structure)
-
-
-def _is_ligand(record: str, residue: str) -> bool:
-    """Water or a ligand may bear a residue's number. A modified residue is HETATM too."""
-    from Bio.Data.PDBData import nucleic_letters_3to1_extended, protein_letters_3to1_extended
-
-    name = f"{residue.strip():3}"
-    is_residue = name in protein_letters_3to1_extended or name in nucleic_letters_3to1_extended
-    return record == "HETATM" and not is_residue
-
-
-def _scored_pdb(text: str, scores: _Scores) -> str:
-    def scored(line: str) -> str:
-        if not line.startswith(("ATOM  ", "HETATM")):
-            return line
-        place = line[21], int(line[22:26]), line[26].strip()
-        score = UNSCORED if _is_ligand(line[:6], line[17:20]) else scores.get(place, UNSCORED)
-        return f"{line[:60]:60}{score:6.2f}{line[66:]}"
-
-    lines = text.rstrip("\n").split("\n")
-    return "".join(f"{scored(x)}\n" for x in lines if not x.startswith(("ANISOU", "SIGUIJ")))
-
-
-def _scored_mmcif(text: str, scores: _Scores) -> str:
-    from Bio.PDB.MMCIF2Dict import MMCIF2Dict
-    from Bio.PDB.mmcifio import MMCIFIO
-
-    items = MMCIF2Dict(io.StringIO(text.lstrip()))
-    atoms = {key.removeprefix("_atom_site."): column for key, column in items.items()}
-    numbers = atoms.get("auth_seq_id") or atoms["label_seq_id"]
-    chains = atoms.get("auth_asym_id") or atoms["label_asym_id"]
-    insertions = atoms.get("pdbx_PDB_ins_code") or "?" * len(numbers)
-
-    def scored(record: str, residue: str, chain: str, number: str, insertion: str) -> str:
-        if number == "." or _is_ligand(record, residue):
-            return f"{UNSCORED:.4f}"
-        return f"{scores.get((chain, int(number), insertion.strip('?.')), UNSCORED):.4f}"
-
-    kinds = atoms["group_PDB"], atoms["label_comp_id"]
-    items["_atom_site.B_iso_or_equiv"] = list(map(scored, *kinds, chains, numbers, insertions))
-    writer = MMCIFIO()
-    writer.set_dict(
-        {key: x for key, x in items.items() if not re.match(r"_atom_site[._]aniso", key)}
+    # The format has one character for a chain, so each is parsed under a stand-in.
+    stand_ins = {name: chr(0x4E00 + i) for i, name in enumerate(dict.fromkeys(chains))}
+    each = map(stand_ins.get, chains)
+    # The parser is strict about the other records, which are not needed.
+    lines = (
+        f"{x[:21]}{next(each)}{x[22:]}"
+        if x.startswith(ATOM_RECORDS)
+        else x * x.startswith(("MODEL", "ENDMDL"))
+        for x in content.split("\n")
     )
-    writer.save(written := io.StringIO())
-    return written.getvalue()
+    structure: Structure = PDBParser(QUIET=True).get_structure(
+        "model", io.StringIO("\n".join(lines))
+    )
+    names = {stand_in: name for name, stand_in in stand_ins.items()}
+    for chain in structure.get_chains():
+        chain.id = names[chain.id]
+    return structure
 
 
-def _attributes(scores: ResidueScores) -> str:
-    lines = [f"attribute: {scores.name}", "recipient: residues", "match mode: any"]
-    lines += [
-        f"\t{f'/{chain}' if chain.strip() else ''}:{number}{insertion}\t{score:.6f}"
-        for (chain, number, insertion), score in scores.by_residue().items()
-    ]
-    return "".join(f"{line}\n" for line in lines)
+def _mmcif_residues(items: dict[str, Any]) -> Iterator[FileResidue]:
+    """Yield the residue of each atom. Viewers show `label_asym_id` as the segment."""
+
+    def column(*names: str) -> list[str]:
+        absent = ["?"] * len(items["_atom_site.Cartn_x"])
+        found = next(filter(None, (items.get(f"_atom_site.{name}") for name in names)), absent)
+        return ["" if value in (".", "?") else value.strip() for value in found]
+
+    for model, chain, segment, number, insertion, name, record in zip(
+        column("pdbx_PDB_model_num"),
+        column("auth_asym_id", "label_asym_id"),
+        column("label_asym_id"),
+        column("auth_seq_id", "label_seq_id"),
+        column("pdbx_PDB_ins_code"),
+        column("label_comp_id", "auth_comp_id"),
+        column("group_PDB"),
+        strict=True,
+    ):
+        is_hetero = record == "HETATM" if record else not is_polymer(name)
+        yield FileResidue(
+            model, chain or " ", segment, int(number or 0), insertion, name, is_hetero
+        )
+
+
+def _mmcif_structure(
+    items: dict[str, Any], atoms: list[FileResidue], chains: list[str]
+) -> "Structure":
+    from Bio.PDB.MMCIFParser import MMCIFParser
+
+    columns = {key: x for key, x in items.items() if key.startswith(("_atom_site.", "data_"))}
+    for name, default in _MMCIF_DEFAULTS.items():
+        given = columns.get(f"_atom_site.{name}", "?" * len(atoms))
+        columns[f"_atom_site.{name}"] = [default if x in (".", "?") else x for x in given]
+    columns["_atom_site.auth_asym_id"] = chains
+    columns["_atom_site.label_comp_id"] = [x.name for x in atoms]
+    columns["_atom_site.group_PDB"] = ["HETATM" if x.is_hetero else "ATOM" for x in atoms]
+    parser: Any = MMCIFParser(QUIET=True)
+    structure: Structure = parser.get_structure("model", io.StringIO(mmcif_text(columns)))
+    return structure
