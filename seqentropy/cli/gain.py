@@ -1,7 +1,7 @@
 import seqentropy as se
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import alignments, common, figures, labelled, tables
-from seqentropy.errors import OptionError, plural, quoted_list
+from seqentropy.errors import OptionError
 from seqentropy.io.outputs import Output
 from seqentropy.measures.units import unit_name
 
@@ -41,7 +41,9 @@ def command(
     computed on the known rows and scaled by their share. Numbers are cut at their best threshold.
     """
     if permutations and select is not None:
-        raise OptionError("Use --permutations or --select: a chosen set has no honest p-value.")
+        raise OptionError(
+            "Use --permutations or --select: p-values are not valid for a set that was chosen by its gain."
+        )
     data, options = labelled.read_labelled(file, source, selection, grouping, table)
     if select is None:
         gains = se.attribute_gains(
@@ -51,6 +53,5 @@ def command(
         gains = se.select_attributes(data, select=select, base=base, ignore=ignore, **options)
     se.write(gains, output, format=format, threads=selection["threads"])
     if plot:
-        se.write(se.plot.gains(gains), plot)
-    classes = f"classes {quoted_list(gains.classes, 5)}"
-    return plural(gains.rows, "row"), classes, f"gain in {unit_name(base)}"
+        se.write(se.plot.gains(gains, **figure), plot)
+    return *labelled.summary(gains), f"gain in {unit_name(base)}"

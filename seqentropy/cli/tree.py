@@ -5,13 +5,13 @@ import click
 import seqentropy as se
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import alignments, common, figures, labelled, tables
-from seqentropy.errors import OptionError, plural, quoted_list
+from seqentropy.errors import OptionError
 from seqentropy.gain.growing import ALGORITHMS, CRITERIA
 from seqentropy.io.outputs import Output
 from seqentropy.results import TABLE_FORMATS
 
 
-class _Learning(TypedDict):
+class _TreeOptions(TypedDict):
     algorithm: str
     criterion: str | None
     prune: bool
@@ -49,6 +49,7 @@ class _Learning(TypedDict):
 )
 @common.integer("--min-cases", default=2, help="A test needs two branches with this many rows.")
 @common.integer("--folds", help="Print the accuracy of cross-validation instead of the tree.")
+@common.flag("--entropy", "Print each node's entropy and each split's gain, in bits.")
 @common.output_as("text", *TABLE_FORMATS)
 @common.writes("--save", help="Save the tree as JSON, for predict.", formats=["tree"])
 @figures.figure_of("the tree")
@@ -60,7 +61,8 @@ def command(
     grouping: alignments.Grouping,
     table: tables.TableOptions,
     ignore: tuple[str, ...],
-    learning: _Learning,
+    fit: _TreeOptions,
+    entropy: bool,
     output: Output,
     format: str | None,
     save: Output | None,
@@ -72,18 +74,21 @@ def command(
     FILE is a table with --target, or an alignment with --groups or --name-field. A leaf gives its
     class, its training rows and, after a slash, those that it gets wrong.
     """
-    if format in TABLE_FORMATS and learning["folds"] is None:
+    if format in TABLE_FORMATS and fit["folds"] is None:
         raise OptionError("--format is for the table of --folds. For JSON, use --save.")
-    if learning["algorithm"] == "id3":
+    if fit["algorithm"] == "id3":
         common.warn_if_typed("confidence", "min_cases", idle="on id3, which grows a whole tree")
-    elif not learning["prune"]:
+    elif not fit["prune"]:
         common.warn_if_typed("confidence", idle="with --no-prune")
+    if fit["folds"] is not None:
+        common.warn_if_typed("entropy", idle="with --folds, which prints no tree")
     data, options = labelled.read_labelled(file, source, selection, grouping, table)
-    tree = se.DecisionTree.fit(data, ignore=ignore, **learning, **options)
-    se.write(tree if tree.validation is None else tree.validation, output, format=format)
+    tree = se.DecisionTree.fit(data, ignore=ignore, **fit, **options)
+    printed = tree.with_entropy() if entropy else tree
+    se.write(printed if tree.validation is None else tree.validation, output, format=format)
     if save:
         se.write(tree, save, format="tree")
     if plot:
-        se.write(se.plot.tree(tree), plot)
+        se.write(se.plot.tree(tree, **figure), plot)
     size = "one leaf" if tree.leaves == 1 else f"{tree.leaves:,} leaves"
-    return plural(tree.rows, "row"), f"classes {quoted_list(tree.classes, 5)}", size
+    return *labelled.summary(tree), size

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from seqentropy._support.arrays import Floats, Ints, Texts, text_array
 from seqentropy.alignment.genes import Gene
+from seqentropy.alignment.sites import AlignmentInfo
 from seqentropy.errors import InputError, plural, quoted_list, warn
 from seqentropy.table import Table
 from seqentropy.table.columns import Cells, Column, Values
@@ -57,6 +58,7 @@ class Dataset:
     labels: Ints
     source: str = ""
     sites: Sites | None = None
+    info: AlignmentInfo | None = None
     originals: tuple[Any, ...] = ()
     """The classes as the numbers or booleans that a caller gave."""
 
@@ -120,8 +122,7 @@ def from_table(
         classes,
         codes[rows],
         table.source,
-        None,
-        _originals(given, classes),
+        originals=_originals(given, classes),
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from seqentropy._support.arrays import Floats, Ints, Texts, text_array
-from seqentropy.alignment.reference import Numbering
+from seqentropy.alignment.sites import AlignmentInfo
 from seqentropy.errors import require_whole
 from seqentropy.gain.dataset import Dataset
 from seqentropy.gain.details import detail_of_rows, details
@@ -18,6 +18,8 @@ from seqentropy.gain.sites import SiteCounts
 from seqentropy.gain.splits import Scores, score_rows, score_splits
 from seqentropy.measures.units import Base, units_per_bit
 from seqentropy.results import Result
+
+_COUNTS_AT_ONCE = 1 << 20
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,7 +49,8 @@ class Gains(Result):
     q_value: Floats | None = None
     column: Ints | None = None
     """For an alignment's sites, the column's number."""
-    numbering: Numbering | None = None
+    info: AlignmentInfo | None = None
+    """For an alignment, what was counted."""
 
 
 def attribute_gains(
@@ -96,9 +99,13 @@ def attribute_gains(
         _of_table(found, base, unit) if isinstance(found, Dataset) else _of_sites(found, base, unit)
     )
     if permutations:
-        gains = _with_p_values(gains, rows_of(found), permutations, source.get("threads"))
-    # Rounding keeps gains that differ only by the order of a sum in the order of the table.
-    return gains.take(np.argsort(-gains.gain.round(10), kind="stable"))
+        return _with_p_values(gains, rows_of(found), permutations, source.get("threads"))
+    return gains
+
+
+def _highest_first(gain: Floats) -> Ints:
+    """Rounding keeps gains that differ only by the order of a sum in the order of the table."""
+    return np.argsort(-gain.round(10), kind="stable")
 
 
 def _of_table(dataset: Dataset, base: Base, unit: float) -> Gains:
@@ -108,7 +115,7 @@ def _of_table(dataset: Dataset, base: Base, unit: float) -> Gains:
         scores.append(score_rows(branches, dataset.labels))
         thresholds.append(threshold)
         detail.append(detail_of_rows(branches, dataset.labels, names, dataset.classes))
-    return Gains(
+    gains = Gains(
         attribute=text_array(attribute.name for attribute in dataset.attributes),
         **Scores(*map(np.array, zip(*scores, strict=True))).times(unit)._asdict(),
         threshold=np.array(thresholds),
@@ -118,20 +125,28 @@ def _of_table(dataset: Dataset, base: Base, unit: float) -> Gains:
         rows=len(dataset),
         classes=tuple(dataset.classes),
     )
+    return gains.take(_highest_first(gains.gain))
 
 
 def _of_sites(sites: SiteCounts, base: Base, unit: float) -> Gains:
+    """Score each pattern of counts once, and rank the sites before their columns are made."""
+    blocks = np.array_split(sites.patterns, sites.patterns.size // _COUNTS_AT_ONCE + 1)
+    each = (score_splits(block, sites.info.rows) for block in blocks)
+    scores = Scores(*map(np.concatenate, zip(*each, strict=True))).times(unit)
+    order = _highest_first(scores.gain[sites.pattern])
+    pattern, columns = sites.pattern[order], sites.columns[order]
+    del order
     return Gains(
-        attribute=sites.numbering.labels()[sites.columns],
-        **score_splits(sites.counts, sites.rows).times(unit)._asdict(),
-        threshold=np.full(len(sites.columns), np.nan),
-        detail=details(sites.counts, sites.symbols, sites.classes),
+        attribute=sites.info.numbering.labels(columns),
+        **{name: score[pattern] for name, score in scores._asdict().items()},
+        threshold=np.broadcast_to(np.nan, len(columns)),
+        detail=details(sites.patterns, sites.symbols, sites.classes)[pattern],
         base=base,
         target="group",
-        rows=sites.rows,
+        rows=sites.info.rows,
         classes=tuple(sites.classes),
-        column=sites.columns + 1,
-        numbering=sites.numbering,
+        column=columns + 1,
+        info=sites.info,
     )
 
 

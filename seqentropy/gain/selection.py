@@ -62,6 +62,7 @@ def select_attributes(
         target=dataset.target,
         rows=len(dataset),
         classes=tuple(dataset.classes),
+        info=dataset.info,
     )
 
 

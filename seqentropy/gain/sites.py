@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqentropy._support.arrays import Ints, Texts, text_array
-from seqentropy.alignment.numbering import Numbering
 from seqentropy.alignment.options import Selection
 from seqentropy.alignment.row_source import Rows
 from seqentropy.alignment.sites import AlignmentInfo
@@ -27,18 +26,6 @@ class SiteCounts:
     """Counts by pattern, symbol and class."""
     varying: Dataset | None
     """The rows themselves, at the columns that have several symbols, if they were asked for."""
-
-    @property
-    def numbering(self) -> Numbering:
-        return self.info.numbering
-
-    @property
-    def rows(self) -> int:
-        return self.info.rows
-
-    @property
-    def counts(self) -> Ints:
-        return self.patterns[self.pattern]
 
 
 def count_sites(alignment: AnyAlignment, selection: Selection, *, with_rows: bool) -> SiteCounts:
@@ -94,7 +81,8 @@ def _rows_at(rows: Rows, columns: Ints) -> Dataset:
     symbols = symbols_of(rows.states)
     attributes = [Attribute(name, _renumber(own, symbols)) for name, own in named]
     classes = _renumber(labels, text_array(rows.log.group_numbers))
-    return Dataset(attributes, codes, "group", classes, labels, rows.info.file, layout_of(rows))
+    info = rows.info
+    return Dataset(attributes, codes, "group", classes, labels, info.file, layout_of(rows), info)
 
 
 def _renumber(codes: np.typing.NDArray[np.signedinteger], names: Texts) -> Texts:

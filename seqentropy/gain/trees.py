@@ -11,13 +11,15 @@ from numpy.typing import NDArray
 from seqentropy._support import progress
 from seqentropy._support.arrays import Floats, Ints, Texts, text_array
 from seqentropy._support.numerals import format_number
+from seqentropy.alignment.sites import AlignmentInfo
 from seqentropy.errors import InputError, OptionError, errors_in_file, require_whole
 from seqentropy.gain.dataset import Attribute, Dataset, Sites
 from seqentropy.gain.growing import Grower, Training, TreeOptions, values_of
 from seqentropy.gain.labelled import Source, labelled_rows
 from seqentropy.gain.nodes import EQUAL, Node, classify
 from seqentropy.gain.pruning import Pruner, collapse
-from seqentropy.gain.queries import Query, from_alignment, from_columns
+from seqentropy.gain.site_queries import values_at_sites
+from seqentropy.gain.table_queries import values_in_table
 from seqentropy.results import Result
 from seqentropy.table import is_table
 
@@ -87,6 +89,8 @@ class DecisionTree:
     """The classes as a caller gave them, if not as text. They are not saved."""
     validation: Validation | None = None
     """The accuracy of cross-validation, if `fit` was given `folds`. It is not saved."""
+    info: AlignmentInfo | None = None
+    """For an alignment, what was counted. It is not saved."""
     shows_entropy: bool = False
 
     @classmethod
@@ -141,7 +145,9 @@ class DecisionTree:
         attributes = (dataset.attributes[index] for index in tested)
         kept = tuple(x._replace(values=x.values[:0]) if x.is_numeric else x for x in attributes)
         classes, originals = tuple(dataset.classes), dataset.originals
-        return cls(dataset.target, classes, kept, root, dataset.sites, originals, validation)
+        return cls(
+            dataset.target, classes, kept, root, dataset.sites, originals, validation, dataset.info
+        )
 
     def predict(self, data: Any) -> Predictions:
         """Give each row of a table or an alignment its most likely class.
@@ -167,14 +173,14 @@ class DecisionTree:
         if is_table(data) != (self.sites is None):
             kinds = ("a table", "an alignment")[:: 1 if self.sites is None else -1]
             raise InputError(f"The tree was trained on {kinds[0]}, and cannot take {kinds[1]}.")
-        query: Query = (
-            from_columns(data, self.attributes)
+        ids, columns = (
+            values_in_table(data, self.attributes)
             if self.sites is None
-            else from_alignment(data, self.attributes, self.sites)
+            else values_at_sites(data, self.attributes, self.sites)
         )
-        best, probability = classify(self.root, dict(enumerate(query.columns)), len(query.ids))
+        best, probability = classify(self.root, dict(enumerate(columns)), len(ids))
         classes = np.array(self.labels) if self.labels else text_array(self.classes)
-        return Predictions(query.ids, classes[best], probability)
+        return Predictions(ids, classes[best], probability)
 
     def with_entropy(self) -> "DecisionTree":
         """Add each node's entropy and each split's gain, in bits, to the tree's text.

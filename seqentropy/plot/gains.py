@@ -58,11 +58,12 @@ def gains(result: Gains, *, ax: Axes | None = None, **options: Unpack[FigureOpti
     label = with_unit("Joint gain of the set so far" if is_set else "Information gain", result.base)
     if result.q_value is not None:
         label += "\n* q < 0.05"
-    if result.numbering is None or result.column is None:
+    if result.info is None or result.column is None:
         return _bars(result, label, ax, options)
     figure, ax = panel(ax, PAGE_WIDTH, 2.7, options)
-    x = places_of(result.numbering, result.column)
-    ax.set(xlim=(x.min() - 1, x.max() + 1), xlabel=position_label(result.numbering), ylabel=label)
+    numbering = result.info.numbering
+    x = places_of(numbering, result.column)
+    ax.set(xlim=(x.min() - 1, x.max() + 1), xlabel=position_label(numbering), ylabel=label)
     whole_ticks(ax.xaxis)
     add_title(ax, f"{len(result.classes):,} groups, {result.rows:,} sequences", options)
     names = (result.attribute + _stars(result)).tolist()

@@ -1,6 +1,8 @@
 """What only the command line does. The examples of the manual cover the ordinary runs."""
 
-from support import near
+import pytest
+
+from support import fasta, near
 
 
 def test_text_counts_bytes_or_characters(run):
@@ -37,3 +39,21 @@ def test_two_common_spellings_name_both_options(run):
     assert "--nominal" in message
     assert "--ignore-case" in message
     assert run("table", "--ignore-case", stdin=table).numbers("distinct") == [1, 2]
+
+
+def test_tree_prints_entropies_saves_and_draws_in_one_run(run, tmp_path):
+    table = "x,y\n" + "p,a\nq,b\n" * 2
+    figure = "--plot", "t.svg", "--title", "My rule"
+    printed = run("tree", "--target", "y", "--entropy", "--save", "t.json", *figure, stdin=table)
+    assert printed.out.splitlines()[0] == "all rows [entropy 1.000, gain 1.000]"
+    assert ">My rule<" in (tmp_path / "t.svg").read_text()
+    found = run("predict", "t.json", stdin="id,x\n7,q\n8,\n")
+    assert found.out.splitlines()[1:] == ["1\tb\t1", "2\ta\t0.5"]
+
+
+@pytest.mark.parametrize("command", [["gain"], ["gain", "--select", 1], ["tree"]])
+def test_the_summary_describes_the_alignment(command, run, save):
+    groups = save("g.csv", "id,host\ns1,pig\ns2,pig\ns3,cow\ns4,cow\n")
+    rows = fasta("ACGT", "ACGT", "ACGA", "ACGA")
+    summary = run(*command, "--groups", groups, "--reference", "s1", stdin=rows).err
+    assert "4 DNA sequences, 4 columns, numbered by s1" in summary

@@ -233,7 +233,7 @@ def test_two_common_spellings_need_a_word(save):
 
 def test_genotypes_keep_their_case_and_an_accent_is_one_however_it_is_stored(save):
     assert distinct(save("a", hosts(AA=3, Aa=1, aa=3))) == [3, 1]
-    assert distinct(save("b", hosts(café=3, café=3))) == [1, 1]
+    assert distinct(save("b", "host,y\n" + "caf\xe9,a\ncafe\u0301,a\n" * 3)) == [1, 1]
 
 
 def test_a_total_is_no_row(save):

@@ -1,8 +1,10 @@
 """The options of commands that learn from a table with labels, or an alignment with groups."""
 
 import seqentropy as se
+from seqentropy.cli.alignment_summary import describe
 from seqentropy.cli.options import alignments, tables
 from seqentropy.cli.options.common import together, warn_if_typed
+from seqentropy.errors import plural, quoted_list
 
 options = together(
     tables.target,
@@ -29,3 +31,8 @@ def read_labelled(
         )
     warn_if_typed(*source, idle="on a table")
     return se.read_table(file, **table), se.GroupOptions(**selected, **grouping)
+
+
+def summary(result: se.Gains | se.DecisionTree) -> tuple[str, str]:
+    rows = plural(result.rows, "row") if result.info is None else describe(result.info)
+    return rows, f"classes {quoted_list(result.classes, 5)}"

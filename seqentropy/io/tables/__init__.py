@@ -92,32 +92,6 @@ def text_table(text: Text, dialect: Dialect) -> Table:
         return _table(delimited_rows(text.stream, dialect), text.source, dialect)
 
 
-def read_groups(path: StrPath, target: str | None = None, **options: Any) -> dict[str, str | None]:
-    """Map the ids in a table's first column to the groups in its other, or in `target`.
-
-    The options are those of `read_table`.
-    """
-    table = read_table(path, **options)
-    first, *others = table.columns
-    if target is None and len(others) != 1:
-        raise InputError(
-            f"choose the groups' column with `target` from {quoted_list(others, 30)}."
-            if others
-            else f"{table.source}: expected ids and groups, but found only the column '{first}'.",
-            file=table.source,
-        )
-    ids = table.columns[first]
-    assert isinstance(ids, Cells)
-    if repeated := [name for name, times in Counter(ids.cells).items() if name and times > 1]:
-        raise InputError(
-            f"the first column, '{first}', must hold the ids, but these occur "
-            f"more than once: {quoted_list(repeated)}.",
-            file=table.source,
-        )
-    groups = table.columns[others[0] if target is None else table.find(target)].categories()
-    return {name.removeprefix(">"): x for name, x in zip(ids.cells, groups, strict=True) if name}
-
-
 def _table(rows: Iterator[Row], source: str, dialect: Dialect) -> Table:
     filled = ((line, cells) for line, raw in rows if any(cells := [*map(str.strip, raw)]))
     if not (sample := list(itertools.islice(filled, SAMPLE_ROWS))):

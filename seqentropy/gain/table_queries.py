@@ -1,27 +1,23 @@
-"""New rows, read the way a tree's training rows were."""
+"""A new table's rows, read the way a tree's training rows were."""
 
 import dataclasses
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from seqentropy._support.arrays import Floats, Ints, Texts, text_array
 from seqentropy.errors import InputError, quoted_list, warn
-from seqentropy.gain.dataset import Attribute, Sites
-from seqentropy.gain.site_queries import values_at_sites
+from seqentropy.gain.dataset import Attribute
 from seqentropy.table import Table
 from seqentropy.table.columns import MISSING_MARKS, Cells, Column
 from seqentropy.table.spellings import normalize_label
 
 
-class Query(NamedTuple):
-    ids: Texts | Ints
-    columns: list[Floats | Ints]
-    """For each attribute its numbers, or its values' codes with -1 for an unknown one."""
-
-
-def from_columns(columns: Any, attributes: Sequence[Attribute]) -> Query:
+def values_in_table(
+    columns: Any, attributes: Sequence[Attribute]
+) -> tuple[Ints, list[Floats | Ints]]:
+    """Return the rows' numbers and each attribute's numbers or codes, with -1 for an unknown."""
     table = Table.of(columns)
     named = {name.casefold(): x for name, x in table.columns.items()} | table.columns
     found = [named.get(x.name, named.get(x.name.casefold())) for x in attributes]
@@ -38,8 +34,8 @@ def from_columns(columns: Any, attributes: Sequence[Attribute]) -> Query:
             given = _with_marks_of_training(column, attribute).texts()
             values.append(_coded(_as_in_training(given, attribute), attribute))
             if unseen := dict.fromkeys(filter(None, given[values[-1] < 0])):
-                news = f"'{attribute.name}' holds {quoted_list(unseen, 5)}, unseen in training"
-                warn(f"{news} and so taken as missing.", file=table.source)
+                problem = f"'{attribute.name}' holds {quoted_list(unseen, 5)}, unseen in training"
+                warn(f"{problem} and so taken as missing.", file=table.source)
         elif (numbers := column.numbers()) is None:
             problem = column.stray() or f"'{attribute.name}' holds text"
             raise InputError(
@@ -47,12 +43,7 @@ def from_columns(columns: Any, attributes: Sequence[Attribute]) -> Query:
             )
         else:
             values.append(numbers)
-    return Query(np.arange(1, table.rows + 1), values)
-
-
-def from_alignment(alignment: Any, attributes: Sequence[Attribute], sites: Sites) -> Query:
-    ids, columns = values_at_sites(alignment, attributes, sites)
-    return Query(ids, list(columns))
+    return np.arange(1, table.rows + 1), values
 
 
 def _with_marks_of_training(column: Column, attribute: Attribute) -> Column:
