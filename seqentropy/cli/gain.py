@@ -41,9 +41,7 @@ def command(
     computed on the known rows and scaled by their share. Numbers are cut at their best threshold.
     """
     if permutations and select is not None:
-        raise OptionError(
-            "Use --permutations or --select: p-values are not valid for a set that was chosen by its gain."
-        )
+        raise OptionError("Use --permutations or --select: a chosen set has no valid p-value.")
     data, options = labelled.read_labelled(file, source, selection, grouping, table)
     if select is None:
         gains = se.attribute_gains(
