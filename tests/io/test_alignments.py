@@ -1,20 +1,60 @@
 import math
+from unittest import mock
 
 import pytest
 from Bio.Align import MultipleSeqAlignment
+from Bio.AlignIO import ClustalIO, MsfIO, PhylipIO, StockholmIO
+from Bio.Nexus import Nexus
 from Bio.Seq import Seq
+from Bio.SeqIO import FastaIO
 from Bio.SeqRecord import SeqRecord
 from hypothesis import given
 from hypothesis import strategies as st
 
 import seqentropy as se
-from support import alignments, near
+from seqentropy.sequence import batch
+from support import alignments, fasta, near, random_text
 
 ROWS = {"first": "AC-TTGCA", "second": "ACGTTG--"}
 MSF = "!!NA_MULTIPLE_ALIGNMENT\n\n x MSF: 8 Type: N Check: 0 ..\n\n Name: first Len: 8\n Name: second Len: 6\n//\n\n        1    5\n first AC.T T\nsecond ACGT T\n\n first GCA\nsecond G\n"
 CLUSTAL = "CLUSTAL W (1.83)\n\nfirst   AC-T 3\nsecond  ACGT 4\n        ** *\n\nfirst   TGCA 7\nsecond  TG-- 6\n"
 STOCKHOLM = "# STOCKHOLM 1.0\n#=GF ID family\nfirst AC.T\n#=GR first PP 99\nsecond ACGT\n\nfirst TGCA\nsecond TG--\n//\n"
+
+
+def nexus(settings, matrix, before=""):
+    sizes = "dimensions ntax=2 nchar=8;"
+    return f"#NEXUS\nbegin data; {sizes} {before}\nformat {settings};\nmatrix\n{matrix}\n;\nend;\n"
+
+
+DOTS = "dots are read as the first row's letters"
+MATRIX = "first AC-TTGCA\nsecond ACGTTG--"
+SITES = ["".join(pair) for pair in zip(*ROWS.values(), strict=True)]
 ORDINARY = {
+    "clustal with descriptions": "Kalign (3.3.5) multiple sequence alignment\n\nfirst tail  fibre     AC-TTGCA\nsecond Ad 5           ACGTTG--\n",
+    "clustal with two blanks in a row": "CLUSTAL\n\nfirst    AC-T  TGCA\nsecond   ACGT  TG--\n",
+    "clustal spaced double": CLUSTAL.replace("\n", "\n\n"),
+    "stockholm without blank lines": "# STOCKHOLM 1.0\nfirst AC-TT\nsecond ACGTT\nfirst GCA\nsecond G--\n//\n",
+    "msf with descriptions": "x MSF: 8 ..\nName: first fibre Len: 8\nName: second Len: 8\n//\nfirst fibre  AC.TTGCA\nsecond  ACGTTG~~\n",
+    "phylip sequential and numbered": "2 8\nfirst AC-T\n   5 TGCA\nsecond ACGT\n   5 TG--\n",
+    "paml with names on their own lines": " 2 8 GC\nfirst\nAC- TTG CA\nsecond\nACG TTG --\n\n// notes\nfrom a paper\n",
+    "paml with genes": "2 8 G\nG 2 5 3\nfirst  AC-TTGCA\nsecond  ACGTTG--\n",
+    "paml interleaved": "2 8 I\nfirst\nsecond\n1\nAC-T\nACGT\n5\nTGCA\nTG--\n",
+    "nexus interleaved": nexus(
+        "datatype=dna interleave", "first AC-T [a; note]\nsecond ACGT\n\nfirst TGCA\nsecond TG--"
+    ),
+    "nexus mixed": nexus("datatype=mixed(DNA:1-4, DNA:5-.) interleave=no", MATRIX),
+    "nexus transposed": nexus(
+        "datatype=dna transpose",
+        "\n".join(f"c{i} {x}" for i, x in enumerate(SITES)),
+        "taxlabels first 'second';",
+    ),
+    "nexus transposed without labels": nexus(
+        "transpose nolabels", "\n".join(SITES), "taxlabels first second;"
+    ),
+    "nexus beside morphology": nexus("datatype=standard", "first 01010101\nsecond 01010101")
+    + nexus("datatype=dna", MATRIX)[6:],
+    "modeller's pir": "C; a note\n>P1;first\nstructureX:1abc:1:A\nAC/TTGCA*\n\n>P1;second\n\nACGTTG--*\nC; another\n",
+    "a table": "name,sequence\nfirst,AC-TTGCA\nsecond,ACGTTG--\n",
     "clustal with counts": CLUSTAL,
     "t-coffee after a blank line": "\nT-COFFEE, Version_11\n\nfirst AC-T TGCA\nsecond ACGT TG--\n",
     "stockholm in blocks": STOCKHOLM,
@@ -26,7 +66,7 @@ ORDINARY = {
 }
 DAMAGED = {
     "empty": ("", "empty"),
-    "unaligned": (">a\nACGT\n>b\nAC\n", "'b' has 2 columns"),
+    "unaligned": (">a\nACGT\n>b\nAC\n", "'b' has 2 columns.*seqentropy align"),
     "clustal cut short": (CLUSTAL[:-15], "'second' has 4 columns"),
     "stockholm cut short": (STOCKHOLM[:-3], "'//'"),
     "stockholm twice": (STOCKHOLM * 2, "more than one"),
@@ -34,6 +74,13 @@ DAMAGED = {
     "phylip too long": ("2 9\nfirst AC-TTGCA\nsecond ACGTTG--\n", "declares 2 rows of 9"),
     "phylip with a row more": ("1 8\nfirst AC-TTGCA\nsecond ACGTTG--\n", "declares 1 rows"),
     "phylip with dots": ("2 4\nfirst ACGT\nsecond A.A.\n", "a dot may be"),
+    "stockholm with rows or blocks": (
+        "# STOCKHOLM 1.0\na AC\nb AG\na GT\nb GT\n//\n",
+        "more rows or more",
+    ),
+    "phylip in two ways": ("2 4\nA CC\nG T\nG C\nTAA\n", "two ways"),
+    "nexus cut short": (nexus("datatype=dna", MATRIX)[:-12], "no matrix|NEXUS"),
+    "one bare sequence": ("ACGT\n", "expected an alignment"),
     "reads": ("@a\nAC\n+\nFF\n", "FASTQ"),
 }
 
@@ -94,3 +141,146 @@ def test_insertions_have_no_column_but_count_in_the_numbering(text, save):
         near([1, math.nan, 4]),
         [2, 1, 2],
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "parser"),
+    [
+        (CLUSTAL, ClustalIO.ClustalIterator),
+        (STOCKHOLM, StockholmIO.StockholmIterator),
+        (MSF, MsfIO.MsfIterator),
+        (ORDINARY["phylip with names in each block"], PhylipIO.PhylipIterator),
+        (ORDINARY["phylip relaxed and wrapped"], PhylipIO.SequentialPhylipIterator),
+    ],
+)
+def test_the_rows_are_those_that_biopythons_parser_returns(text, parser, save, monkeypatch):
+    parse = parser.__next__
+
+    def backwards(self):
+        alignment = parse(self)
+        for record in alignment:
+            record.seq = record.seq[::-1]
+        return alignment
+
+    monkeypatch.setattr(parser, "__next__", backwards)
+    assert rows_of(se.read_alignment(save("a", text))) == {x: row[::-1] for x, row in ROWS.items()}
+
+
+def test_nexus_rows_are_those_that_biopythons_parser_returns(save, monkeypatch):
+    read = Nexus.Nexus.read
+
+    def backwards(self, file):
+        read(self, file)
+        self.matrix = {name: row[::-1] for name, row in (self.matrix or {}).items()}
+
+    monkeypatch.setattr(Nexus.Nexus, "read", backwards)
+    assert rows_of(se.read_alignment(save("a", nexus("", MATRIX))))["first"] == "ACGTT-CA"
+
+
+@pytest.mark.parametrize("name", ["a.fa", "a.a3m"])
+def test_fasta_records_are_those_that_biopythons_parser_returns(name, save, monkeypatch):
+    parse = FastaIO.SimpleFastaParser
+    monkeypatch.setattr(FastaIO, "SimpleFastaParser", lambda x: ((a, b[::-1]) for a, b in parse(x)))
+    assert rows_of(se.read_alignment(save(name, ">a\nACGT\n"))) == {"a": "TGCA"}
+    assert next(se.read_sequences(name)).seq == "TGCA"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "CLUSTAL\n\nMUSCLE AC\nMUSCLE AT\n\nMUSCLE GG\nMUSCLE CC\n",
+        "# STOCKHOLM 1.0\nMUSCLE AC\nMUSCLE AT\n\nMUSCLE GG\nMUSCLE CC\n//\n",
+        "MSF: 4 ..\nName: MUSCLE Len: 4\nName: MUSCLE Len: 4\n//\nMUSCLE AC\nMUSCLE AT\n\nMUSCLE GG\nMUSCLE CC\n",
+    ],
+)
+def test_rows_of_one_name_are_neither_joined_nor_taken_for_a_header(text, save):
+    found = se.read_alignment(save("a", text))
+    assert (found.ids.tolist(), found.letters.tobytes()) == (["MUSCLE"] * 2, b"ACGGATCC")
+
+
+def test_a_name_in_paml_may_hold_a_blank(save):
+    found = se.read_alignment(save("a", "2 4\nHomo sapiens L.  ACGT\nPan troglodytes  ACGA\n"))
+    assert rows_of(found) == {"Homo_sapiens_L.": "ACGT", "Pan_troglodytes": "ACGA"}
+
+
+def test_genomes_in_sequential_phylip(save):
+    rows = {name: random_text("ACGT", 12_000, seed) for seed, name in enumerate(["a1", "b2"])}
+    wrapped = (
+        f"{x} " + "".join(f"{row[i : i + 10]}\n" for i in range(0, 12_000, 10))
+        for x, row in rows.items()
+    )
+    assert rows_of(se.read_alignment(save("a", "2 12000\n" + "".join(wrapped)))) == rows
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        ">a\n{}\n>b\n{}\n",
+        "2 5\na {}\nb {}\n",
+        "CLUSTAL\n\na {}\nb {}\n",
+        "# STOCKHOLM 1.0\na {}\nb {}\n//\n",
+        "MSF: 5 ..\nName: a Len: 5\nName: b Len: 5\n//\na {}\nb {}\n",
+        "#NEXUS\nbegin data; dimensions ntax=2 nchar=5; matrix\na {}\nb {}\n; end;",
+        "a\t{}\nb\t{}\n",
+    ],
+)
+def test_dots_stand_for_the_first_row_in_any_format(layout, save):
+    found = se.read_alignment(save("a", layout.format("AC-GT", "-..A.")))
+    assert (rows_of(found)["b"], found.remarks) == ("-C-AT", (DOTS,))
+    with pytest.warns(se.InputWarning, match=DOTS):
+        assert list(se.read_sequences("a"))[1].seq == "-C-AT"
+
+
+@pytest.mark.parametrize(
+    "rows", [["ACGT", "a..A"], ["AC.T", "..G."], ["A-GT", "C.TA"], ["ACGT", "ACGA", "...."]]
+)
+def test_other_dots_are_gaps(rows, save):
+    found = se.read_alignment(save("a", fasta(*rows)))
+    assert (list(rows_of(found).values()), found.remarks) == (rows, ())
+
+
+def test_dots_mean_one_thing_throughout_a_long_file(save):
+    with mock.patch.object(batch, "BATCH_BYTES", 1):
+        found = se.read_alignment(save("a", fasta("ACGT", "....", "..A.")))
+        assert (found.letters.tobytes(), found.remarks) == (b"ACGTACGTACAT", (DOTS,))
+        with pytest.raises(se.InputError, match="'s3' has both"):
+            se.read_alignment(save("a", fasta("ACGT", "..A.", "A..T")))
+
+
+def test_hhsuites_annotation_is_not_counted_and_insertions_keep_their_dots(save):
+    text = ">ss_conf\n98\n>aa_x\nME\n>q_consensus\nMe\n>q\nM.E\n>h\nMkE\n"
+    found = se.read_alignment(save("a.a2m", text))
+    assert (found.ids.tolist(), found.unaligned.tolist()) == (["q", "h"], ["M.E", "MkE"])
+    assert "'ss_conf', 'aa_x', 'q_consensus'" in found.remarks[0]
+    with pytest.warns(se.InputWarning, match="HH-suite"):
+        assert [record.id for record in se.read_sequences("a.a2m")] == ["q", "h"]
+
+
+def test_samples_called_consensus_are_rows(save):
+    assert len(se.read_alignment(save("a.a2m", ">a_consensus\nAC\n>b_consensus\nAT\n"))) == 2
+
+
+def test_nexus_declares_its_alphabet_and_its_marks(save):
+    found = se.read_alignment(
+        save("a", nexus("datatype=protein missing=0", "a ACGTACGT\nb ACGU0{AC}(AG)T"))
+    )
+    assert (found.alphabet.name, rows_of(found)["b"]) == ("protein", "ACGU???T")
+
+
+def test_each_matrix_and_molecule_of_nexus_is_an_alignment(save):
+    mixed = nexus("datatype=mixed(dna:1-3,standard:4-5,protein:6-8)", "a ACG01MKE\nb ACT{01}1MKD")
+    found = list(se.read_alignments(save("a", nexus("", MATRIX, "title COI;") + mixed[6:])))
+    assert [(x.name, x.alphabet.name, x.letters[1].tobytes()) for x in found] == [
+        ("COI", "dna", b"ACGTTG--"),
+        ("a#2", "dna", b"ACT?????"),
+        ("a#3", "protein", b"?????MKD"),
+    ]
+    assert found[1].remarks == ("5 columns of another data type are missing",)
+
+
+def test_secondary_structure_is_joined_across_blocks(save):
+    text = STOCKHOLM.replace("\n\n", "\n#=GC SS_cons <<..\n\n")
+    whole = text.replace("//", "#=GC SS_cons ..>>\n//")
+    assert se.read_alignment(save("a", whole)).secondary_structure == "<<....>>"
+    with pytest.warns(se.InputWarning, match="SS_cons"):
+        assert se.read_alignment(save("a", text)).secondary_structure is None

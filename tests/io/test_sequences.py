@@ -10,9 +10,11 @@ from Bio.Seq import Seq
 from Bio.SeqRecord import SeqRecord
 from hypothesis import given
 from hypothesis import strategies as st
+from xopen import xopen
 
 import seqentropy as se
 from seqentropy.io.sequences import fasta
+from seqentropy.sequence.batch import ids_of
 from support import fastq, random_text
 
 CLEAN = ">one Zürich\nACGTAC\nGT\n>two\nGGCC\n"
@@ -35,6 +37,12 @@ def bgzipped(content):
     return whole, whole + bgzf._bgzf_eof
 
 
+def zstd(content):
+    with xopen(file := io.BytesIO(), "wb", format="zst", threads=0) as stream:
+        stream.write(content)
+    return file.getvalue()
+
+
 def read(path, **options):
     return [(record.id, str(record.seq).upper()) for record in se.read_sequences(path, **options)]
 
@@ -49,6 +57,8 @@ ORDINARY = {
     "numbers and blanks": ">one\n  1 ACGT\tAC\n  7 G\xa0T 8\n>two\nGGCC",
     "a mark inside a header": CLEAN.replace("Zürich", "A>G"),
     **{module.__name__: module.compress(CLEAN.encode()) for module in (gzip, bz2, lzma)},
+    "pzstd": b"\x50\x2a\x4d\x18\x04" + bytes(7) + zstd(CLEAN.encode()),
+    "headers joined as in nr": CLEAN.replace(" Zürich", "\x01P1.1 protein" * 9),
     "bgzf": bgzipped(CLEAN.encode())[1],
     "fastq": fastq(dict(RECORDS)) + "\n",
     "wrapped fastq": "@one\nACGT\nACGT\n+\n@@@@\n++++\n" + fastq({"two": "GGCC"}),
@@ -71,6 +81,16 @@ DAMAGED = {
     "a late comment": (CLEAN + "# the end\n", "Comments may come only before"),
     "compressed twice": (gzip.compress(gzip.compress(CLEAN.encode())), "still compressed"),
     "utf-16 cut short": (CLEAN.encode("utf-16")[:-1], "truncated"),
+    "a late comment without a blank": (CLEAN + "#end\n", "Comments may come only before"),
+    "a few ambiguous letters": (">a\nTTTVSGK\n", "`alphabet='protein'`"),
+    "arff": ("% iris\n@RELATION r\n@ATTRIBUTE x {a}\n@DATA\na\n", "ARFF.*CSV"),
+    "mega": ("#mega\n!Title t;\n#a\nACGT\n", "MEGA.*FASTA"),
+    "sam without a header": ("r\t0\tc\t1\t60\t2M\t*\t0\t0\tAC\tFF\n", "SAM.*samtools fastq"),
+    "bam": (bgzipped(b"BAM\x01" + bytes(20))[1], "BAM.*samtools fastq"),
+    "vcf": ("##fileformat=VCFv4.2\n", "VCF"),
+    "selex": ("#=RF xx\na AC\n", "SELEX"),
+    "kalign's banner": ("\nKalign (3.3.5)\n\nCopyright (C)\n" + CLEAN, "Kalign.*-o"),
+    "prose with many blank lines": ("Dear all,\n" + "\n" * 200, "expected sequences"),
     "rtf": ("{\\rtf1 >one\\\nACGT}", "RTF"),
     "word": (b"PK\x03\x04" + bytes(40), "Word"),
     "binary": (bytes(range(256)), "binary"),
@@ -87,10 +107,6 @@ def test_damage_is_refused_naming_file_and_cause(name, save):
     content, cause = DAMAGED[name]
     with pytest.raises(se.InputError, match=f"^input.*{cause}"):
         read(save("input", content))
-
-
-def test_pasted_letters_are_one_record(save):
-    assert read(save("pasted", "  1 acgt acgt\n  9 gg\n")) == [("sequence", "ACGTACGTGG")]
 
 
 def test_an_embl_protein_is_not_taken_for_swiss_prot(save):
@@ -124,3 +140,42 @@ def test_fasta_reads_as_biopython_reads_it(tmp_path_factory, records):
     with mock.patch.object(fasta, "_BLOCK", 7):
         found = read(path)
     assert found == [(record.id, record.seq) for record in SeqIO.parse(io.StringIO(text), "fasta")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("shift", range(1, 5))
+def test_a_character_may_straddle_the_end_of_the_head(encoding, shift, save):
+    title = "a" * shift + "β🧬" * 20_000
+    assert read(save("a", f">{title}\nAC\n".encode(encoding))) == [(title, "AC")]
+
+
+def test_a_header_with_a_size_is_not_pir(save):
+    assert read(save("a", ">F1;size=12\nAC\nGT\n")) == [("F1;size=12", "ACGT")]
+
+
+def test_frameshift_marks_are_missing_letters(save):
+    table = se.sequence_table(se.read_sequences(save("a", ">a #1\nAC!\n#$GT\n")))
+    assert (table["length"].tolist(), table["counted"].tolist()) == ([7], [4])
+
+
+@pytest.mark.parametrize(
+    "words", ["Sequence unavailable", "No UTR is annotated for this transcript"]
+)
+def test_biomarts_words_are_no_letters(words, save):
+    with pytest.warns(se.InputWarning, match="no letters"):
+        assert read(save("a", f">a\n{words}\n>b\nACGT\n")) == [("a", ""), ("b", "ACGT")]
+
+
+@pytest.mark.parametrize(
+    ("letters", "molecule"), [("ACGR", "DNA"), ("ACRR" * 25, "DNA"), ("MKVE", "protein")]
+)
+@pytest.mark.filterwarnings("ignore:.*read as DNA")
+def test_the_alphabet_is_guessed_up_to_a_quarter_of_ambiguity_or_from_100_letters(
+    letters, molecule, save
+):
+    assert next(se.read_sequences(save("a", letters))).annotations["molecule_type"] == molecule
+
+
+@given(st.lists(st.text("ab \t\x01\xa0é", max_size=6)))
+def test_an_id_is_the_first_word(titles):
+    assert ids_of(titles).tolist() == ["".join(x.replace("\x01", " ").split()[:1]) for x in titles]
