@@ -9,4 +9,5 @@ from .measures.shannon import gini as gini
 from .measures.shannon import shannon as shannon
 from .measures.shannon import symbol_entropy as symbol_entropy
 from .results import Result as Result
+from .results import Track as Track
 from .version import __version__ as __version__

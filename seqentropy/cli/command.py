@@ -17,6 +17,7 @@ from typing import Any
 import click
 
 from seqentropy._support import progress
+from seqentropy.cli.help import Command
 from seqentropy.errors import InputError, InputWarning, OptionError
 from seqentropy.io.outputs import Outputs
 from seqentropy.io.write import FIGURE_FORMATS, choose_format
@@ -62,8 +63,8 @@ def subcommand(*examples: str) -> Callable[[Callable[..., Summary]], click.Comma
 
     def decorate(work: Callable[..., Summary]) -> click.Command:
         name = work.__module__.rpartition(".")[2]
-        epilog = "\b\nExample:\n" + "\n".join(f"  seqentropy {name} {x}" for x in examples)
-        command = click.command(name, epilog=epilog)(work)
+        command = click.command(name, cls=Command)(work)
+        command.work, command.examples = work, examples
         command.params.append(
             click.Option(["-q", "--quiet"], is_flag=True, help="Print only warnings and errors.")
         )

@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -28,6 +29,22 @@ def test_help_ends_with_an_example(name, run):
     assert (
         run(name, "--help").out.rpartition("Example:")[2].strip().startswith(f"seqentropy {name} ")
     )
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_help_lists_every_option_once_and_the_common_ones_first(name, run):
+    text = run(name, "--help").out
+    options = [x for x in cli.get_command(None, name).params if isinstance(x, click.Option)]
+    listed = re.findall(r"(?m)^  (?:-\w, )?(-[\w-]+)", text.partition("Common options")[2])
+    assert sorted(listed) == sorted(["--help", *(x.opts[-1] for x in options)])
+    headings = re.findall(r"(?m)^(\w[\w ]+):$", text)
+    assert (headings[0], headings[-2]) == ("Common options", "Running")
+
+
+def test_help_puts_an_option_under_its_subject(run):
+    sections = run("columns", "--help").out.split("\n\n")
+    for heading, flag in [("Common", "--output"), ("Figure", "--scheme"), ("Other", "--jsd")]:
+        assert [f" {flag} " in x for x in sections if x.startswith(heading)] == [True]
 
 
 @pytest.mark.parametrize("name", [x for x in NAMES if x not in ("logo", "structure", "predict")])
