@@ -1,6 +1,7 @@
 """Counts by site, group and state: what every source gives and every view takes."""
 
 import dataclasses
+import functools
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -43,7 +44,7 @@ class Counts:
         """The weighted count of each residue."""
         return self.weighted[..., :-2]
 
-    @property
+    @functools.cached_property
     def counted(self) -> Ints:
         return np.asarray(self.plain[..., :-2].sum(axis=2))
 

@@ -11,7 +11,10 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _ISO = re.compile(r"(\d{4})(?:[-/](\d\d?|x+|\?+)(?:[-/](\d\d?|x+|\?+)(?:[t ]\d\d:.*)?)?)?")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
 _GENBANK = re.compile(rf"(?:(\d\d?)[- ])?({'|'.join(_MONTHS)})[- ](\d{{4}})")
-_UNKNOWN = re.compile(r"\D*|(?:\d\dxx|xxxx)(?:-\w\w){0,2}")
+_UNKNOWN = re.compile(
+    r"[-?. ]*|n/?a|nan|nat|none|null|unknown|missing\b.*|not \w+|restricted access"
+    r"|(?:\d\dxx|xxxx|0000)(?:-\w\w){0,2}"
+)
 _PERIOD = re.compile(r"\d{4}(-W?\d\d(-\d\d)?)?")
 
 

@@ -1,3 +1,5 @@
+import itertools
+import math
 import re
 from collections import Counter
 from fractions import Fraction
@@ -51,3 +53,32 @@ def mutual_information(first, second, weights):
                 joint[a, b] + weight,
             )
     return bits(left.values()) + bits(right.values()) - bits(joint.values())
+
+
+def main_columns(rows, residues):
+    columns = states(rows, residues)
+    return [i for i, x in enumerate(columns) if sum(map(x.count, residues)) > x.count("-")]
+
+
+def words(rows, residues, k):
+    """Map each column at which a word starts to every row's word, or to None."""
+    main, letters = main_columns(rows, residues), list(zip(*states(rows, residues), strict=True))
+
+    def word(row, columns):
+        between = [row[i] for i in range(columns[0], columns[-1]) if i not in columns]
+        text = "".join(row[i] for i in columns)
+        return text if set(text) <= set(residues) and set(between) <= {"-"} else None
+
+    return {
+        main[i]: [word(row, main[i : i + k]) for row in letters] for i in range(len(main) - k + 1)
+    }
+
+
+def diversity(columns, residues):
+    """Return the sites, the variable sites, the mean entropy and π, by comparing every pair."""
+    sites = [own for column in columns if len(own := [x for x in column if x in residues]) > 1]
+    pairs = [a != b for site in sites for a, b in itertools.combinations(site, 2)]
+    if not sites:
+        return 0, 0, math.nan, math.nan
+    entropy = sum(len(x) * bits(Counter(x).values()) for x in sites) / sum(map(len, sites))
+    return len(sites), sum(len(set(x)) > 1 for x in sites), entropy, sum(pairs) / len(pairs)

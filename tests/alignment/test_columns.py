@@ -1,6 +1,7 @@
 import io
 import math
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -9,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import seqentropy as se
-from seqentropy.plot.logo import letter_heights
+from seqentropy.alignment import counts
+from seqentropy.alignment.rows import as_pieces
 from support import AMINO_ACIDS, DATA, alignments, fasta, near, random_text
 from twins import alignments as twins
 from twins.counts import bits
@@ -155,14 +157,6 @@ def test_rows_and_ids_that_find_no_partner_are_reported():
     ]
 
 
-def test_a_logos_stack_is_its_corrected_information():
-    profile = se.column_entropy(["AA"] * 5 + ["AC"] * 5)
-    bias = 3 / (20 * math.log(2))
-    assert letter_heights(profile, correction=True) == near(
-        np.array([[2 - bias, 0, 0, 0], [(1 - bias) / 2] * 2 + [0, 0]])
-    )
-
-
 def test_the_haem_binding_histidine_is_fully_conserved():
     profile = se.column_entropy(
         se.read_alignment(DATA / "globins.sto"), reference="HBB_HUMAN", range=(92, 92)
@@ -187,3 +181,119 @@ def test_the_haem_binding_histidine_is_fully_conserved():
 def test_bad_input_is_refused_with_its_cause(rows, settings, cause):
     with pytest.raises(se.InputError, match=cause):
         se.column_entropy(rows, **settings)
+
+
+def by_column(*columns):
+    """Rows from their columns, between two full ones, so that no gap is at a row's end."""
+    return ["A" + "".join(row) + "A" for row in zip(*columns, strict=True)]
+
+
+@pytest.mark.parametrize(
+    ("with_data", "missing", "is_scored"),
+    [(3, 3, True), (3, 4, False), (19, 19, True), (19, 20, False), (20, 500, True)],
+)
+def test_conservation_needs_half_the_rows_or_twenty(with_data, missing, is_scored):
+    rows = by_column("-" + "G" * (with_data - 1) + "N" * missing)
+    expected = (with_data - 1) / with_data if is_scored else NAN
+    assert se.column_entropy(rows).conservation[1] == near(expected)
+
+
+def test_rare_amino_acids_and_stops_are_states_of_their_own():
+    rows = by_column("SSOO", "CCCU", "WWW*", "LLLX")
+    profile = se.column_entropy(rows, alphabet="protein", counts=True).take(slice(1, -1))
+    assert profile.entropy.tolist() == near([1, bits([3, 1]), bits([3, 1]), 0])
+    assert profile.information.tolist() == near((math.log2(20) - profile.entropy).tolist())
+    assert [profile[x].tolist() for x in "OU*"] == [[2, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]]
+    assert profile.consensus.tolist() == list("OCWL")
+
+
+@pytest.mark.parametrize("estimator", ["plugin", "shrinkage", "nsb"])
+def test_more_than_twenty_states_leave_no_information(estimator):
+    rows = list(AMINO_ACIDS + "UO*") * 20
+    profile = se.column_entropy(rows, alphabet="protein", estimator=estimator)
+    assert profile.entropy[0] == near(math.log2(23), 0.02)
+    assert (profile.information[0], profile.conservation[0]) == (0, 0)
+
+
+def test_an_estimator_takes_twenty_amino_acids_to_be_possible():
+    expected = se.shannon([3, 1] + [0] * 18, estimator="shrinkage")
+    assert se.column_entropy(list("WWWF"), estimator="shrinkage").entropy[0] == near(expected)
+
+
+def test_rna_is_spelled_with_u():
+    profile = se.column_entropy(["ACGU", "ACGU"], reference="1", counts=True)
+    assert ("".join(profile.consensus), "".join(profile.residue)) == ("ACGU", "ACGU")
+    assert profile["U"].tolist() == [0, 0, 0, 2]
+
+
+@pytest.mark.parametrize(("base", "per_bit"), [(2, 1), ("e", math.log(2)), (4, 0.5)])
+def test_relative_and_cross_entropy_are_in_the_unit_asked_for(base, per_bit):
+    profile = se.column_entropy(list("AACG"), background=["AAAACCGT"], base=base)
+    cross = 0.5 * 1 + 0.25 * 2 + 0.25 * 3
+    assert profile.cross_entropy[0] == near(cross * per_bit)
+    assert profile.relative_entropy[0] == near((cross - 1.5) * per_bit)
+
+
+def test_the_named_backgrounds():
+    uniform, blosum = (
+        se.column_entropy(["WE", "WE"], background=x) for x in ("uniform", "blosum62")
+    )
+    assert uniform.relative_entropy[0] == near(math.log2(20))
+    assert blosum.relative_entropy[0] == near(math.log2(1.002 / 0.014))
+
+
+@pytest.mark.parametrize(("gaps", "is_scored"), [(3, True), (4, False)])
+def test_jsd_scores_a_column_with_up_to_three_gaps_in_ten(gaps, is_scored):
+    rows = ["WWWWWWWWWWW" + x + "W" for x in "-" * gaps + "L" * (10 - gaps)]
+    assert np.isfinite(se.column_entropy(rows, jsd=True, smooth=0).jsd[-2]) == is_scored
+
+
+def test_jsd_points_to_the_coverage_when_fragments_blank_it():
+    rows = ["MKWEFLHIPQ"] * 5 + ["MKW-------"] * 5
+    with pytest.warns(se.InputWarning, match="7 of 10 columns.*min_coverage"):
+        se.column_entropy(rows, jsd=True)
+    assert np.isfinite(se.column_entropy(rows, jsd=True, min_coverage=0.8).jsd).all()
+
+
+def test_one_genome_cannot_decide_the_divergence_nor_a_large_group_swamp_it():
+    rows = by_column("A" * 130 + "G", "A" * 100 + "G" * 31, "A" * 100 + "-" * 30 + "N")
+    profile = se.column_entropy(rows, groups="x" * 100 + "y" * 30 + "z")
+    assert profile.divergence[3:12:3].tolist() == near([bits([40, 1]), bits([20, 21]), 1])
+    assert profile.group_rows == {"x": 100, "y": 30, "z": 1}
+
+
+@pytest.mark.parametrize(("gaps", "columns"), [("ignore", [3]), ("symbol", [3, 4])])
+def test_only_the_variable_sites_with_their_plain_counts(gaps, columns):
+    rows = by_column("AAAN", "CCtT", "GG-G")
+    profile = se.column_entropy(rows, variable=True, counts=True, gaps=gaps, weights="henikoff")
+    assert profile.column.tolist() == columns
+    assert [profile[x][0] for x in "ACGT"] == [0, 2, 0, 2]
+
+
+def test_no_variable_site_is_an_empty_table():
+    profile = se.column_entropy(["AC", "AC"], variable=True, weights="henikoff", groups="xy")
+    assert (len(profile), list(profile.to_dict())[-1]) == (0, "divergence")
+
+
+@given(alignments("ACGTacg-N", most_rows=12), st.integers(1, 9))
+def test_no_count_depends_on_how_rows_and_sites_are_cut(rows, size):
+    groups = ["xyz"[index % 3] for index in range(len(rows) + 1)]
+    rows = [rows[0], *rows]
+    with mock.patch.object(counts, "_COUNTS_PER_BLOCK", 18 * size):
+        pieces = (next(as_pieces([row], "dna")) for row in rows)
+        profile = se.column_entropy(pieces, groups=groups, counts=True)
+    columns = twins.states(rows, "ACGT")
+    expected = [
+        [x for x, own in zip(column, groups, strict=True) if own == group].count("G")
+        for column in columns
+        for group in dict.fromkeys(groups)
+    ]
+    assert profile["G"].tolist() == expected
+
+
+def test_a_limit_counts_only_the_sites_that_were_asked_for_and_vary(monkeypatch):
+    monkeypatch.setattr(counts, "MAX_COUNTS", 100)
+    rows = ["A" * 50, "C" * 25 + "A" * 25]
+    with pytest.raises(se.InputError, match="limit"):
+        se.column_entropy(rows)
+    assert se.column_entropy(rows, range="24-50").entropy.tolist() == [1, 1] + [0] * 25

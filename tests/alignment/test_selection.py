@@ -1,0 +1,162 @@
+"""Choosing rows: the reference, exclusions, coverage and groups."""
+
+import math
+
+import pandas as pd
+import pytest
+
+import seqentropy as se
+from seqentropy.alignment.dates import period_of
+from seqentropy.alignment.rows import as_pieces
+from support import fasta, near
+
+HEADERS = {
+    "a GISAID field": ("virus/Hong Kong/7|EPI_7|2020", "EPI_7"),
+    "a field with a blank": ("virus/Hong Kong/7|EPI_7|2020", "virus/Hong Kong/7"),
+    "UniProt's accession": ("sp|P7|HBB_X Some protein", "P7"),
+    "UniProt's name": ("sp|P7|HBB_X Some protein", "HBB_X"),
+    "a field and a span": ("sp|P7|HBB_X/1-4", "HBB_X"),
+    "no version typed": ("XX7.1 |Some virus", "XX7"),
+    "no version in the header": ("XX7 Some virus", "XX7.1"),
+    "a version in a field": ("gi|123|gb|XX7.2|", "XX7"),
+    "turned round": ("_R_seven", "seven"),
+    "a whole header typed": ("seven", "seven of nine"),
+}
+
+
+def alignment(save, text):
+    return se.read_alignment(save("a.fa", text))
+
+
+@pytest.mark.parametrize("kind", HEADERS)
+def test_an_id_finds_its_row_for_every_purpose(kind, save):
+    header, typed = HEADERS[kind]
+    rows = alignment(save, f">a\nACGT\n>b\nACGT\n>{header}\nACTT\n")
+    assert se.column_entropy(rows, reference=typed).residue[2] == "T"
+    assert se.column_entropy(rows, exclude=typed).entropy[2] == 0
+    grouped = se.column_entropy(rows, groups={"a": "x", "b": "x", typed: "y"})
+    assert grouped.consensus[4:6].tolist() == ["G", "T"]
+
+
+def test_another_version_is_another_row(save):
+    rows = alignment(save, ">s1.1\nA\n>s1.2\nC\n>s1.3\nG\n")
+    with pytest.warns(se.InputWarning, match="1 of 3 rows have no group.*'s1.3'"):
+        assert se.column_entropy(rows, groups={"s1.1": "x", "s1.2": "y"}).rows == 2
+
+
+def test_a_later_row_with_as_good_a_claim_is_never_passed_over():
+    pieces = (next(as_pieces({name: "ACGT"})) for name in ("x|P7", "other", "y|P7"))
+    with pytest.raises(se.InputError, match="several rows"):
+        se.column_entropy(pieces, reference="P7")
+
+
+def test_an_excluded_row_still_numbers_and_needs_no_group():
+    rows = {"ref": "AC-T", "a": "AGAT", "b": "AGAT"}
+    profile = se.column_entropy(rows, reference="ref", exclude="ref", groups={"a": 1, "b": 2})
+    assert profile.position[::2].tolist() == near([1, 2, math.nan, 3])
+    assert (profile.residue[2], profile.consensus[2], profile.rows) == ("C", "G", 2)
+    assert profile.info.remarks == ("1 row excluded",)
+
+
+def test_a_reference_from_a_file_numbers_and_is_not_counted(save):
+    genome = se.open_reference(save("r.fa", ">short\nAC\n>r/11-13\nAC-T\n"))
+    profile = se.column_entropy(["AGAT", "AGAT"], reference=genome)
+    assert profile.position.tolist() == near([11, 12, math.nan, 13])
+    assert (profile.residue[1], profile.counted[1]) == ("C", 2)
+    with pytest.raises(se.InputError, match=r"3 columns.*'short' of 2 letters"):
+        se.column_entropy(["AGA"], reference=genome)
+
+
+def test_the_query_of_a3m_is_the_default_reference(save):
+    rows = se.read_alignment(save("a.a3m", ">q/5-8\nMKwE\n>h\nM-E\n"))
+    assert se.column_entropy(rows).position.tolist() == [5, 6, 8]
+
+
+@pytest.mark.parametrize(
+    ("options", "rows"),
+    [
+        ({"min_coverage": 0.5}, 4),
+        ({"min_coverage": 0.51}, 3),
+        ({"min_coverage": 0.5, "reference": "1"}, 1),
+        ({"min_coverage": 0.5, "range": "1-2"}, 4),
+    ],
+)
+def test_coverage_is_of_the_main_columns(options, rows):
+    aligned = ["ACTTTTTGT", "AC-----GT", "AC-----GT", "AC-----NN", "--------T"]
+    assert se.column_entropy(aligned, **options).rows == rows
+
+
+@pytest.mark.parametrize(
+    ("date", "periods"),
+    [
+        ("2020-02-24", ["2020", "2020-02", "2020-W09"]),
+        ("2021-01-03T10:00:00", ["2021", "2021-01", "2020-W53"]),
+        ("2020/3/5", ["2020", "2020-03", "2020-W10"]),
+        ("20200305", ["2020", "2020-03", "2020-W10"]),
+        ("05-Mar-2020", ["2020", "2020-03", "2020-W10"]),
+        ("2020-11-XX", ["2020", "2020-11", None]),
+        ("2020-00-00", ["2020", None, None]),
+        ("2020", ["2020", None, None]),
+        ("not collected", [None] * 3),
+        ("XXXX-XX-XX", [None] * 3),
+    ],
+)
+def test_dates_as_databases_write_them(date, periods):
+    assert [period_of(date, by) for by in ("year", "month", "week")] == periods
+
+
+@pytest.mark.parametrize("date", ["03/05/2020", "2020-13-01", "2021-02-30", "soon", "43895"])
+def test_a_date_that_cannot_be_read_is_refused(date):
+    with pytest.raises(se.InputError, match=date):
+        se.diversity(["A", "C"], groups=["2020-01-01", date], by="year")
+
+
+def test_dates_in_a_header_group_in_order_of_time(save):
+    rows = alignment(save, ">a|2021-01-03\nA\n>b|2020-11-02\nA\n>c|2020-11-30\nC\n>d|2020\nG\n")
+    with pytest.warns(se.InputWarning, match="too vague for a month"):
+        found = se.diversity(rows, name_field=2, by="month")
+    assert list(zip(found.group, found.rows, strict=True)) == [("2020-11", 2), ("2021-01", 1)]
+
+
+NEXTCLADE = "index\tseqName\tclade\tmother\n0\ts3 third\tB\ts1\n1\ts1\tA\tx\n2\ts2\tA\ty\n"
+
+
+@pytest.mark.parametrize("read", [se.read_table, lambda path: pd.read_csv(path, sep="\t")])
+def test_the_ids_are_the_column_that_matches_most_rows(read, save):
+    rows = alignment(save, ">s1\nA\n>s2\nA\n>s3 third\nC\n")
+    profile = se.column_entropy(rows, groups=read(save("n.tsv", NEXTCLADE)), target="clade")
+    assert list(zip(profile.group, profile.consensus, strict=True)) == [("B", "C"), ("A", "A")]
+
+
+def test_the_column_of_ids_can_be_named(save):
+    table = se.read_table(save("g.csv", "a,b,host\ns1,s2,x\ns2,s1,y\n"))
+    rows = alignment(save, fasta("A", "C"))
+    found = se.column_entropy(rows, groups=table, target="host", id_column="b")
+    assert found.consensus.tolist() == ["C", "A"]
+    assert se.read_groups("g.csv", "host", id_column="b") == {"s2": "x", "s1": "y"}
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"exclude": ["a", "nobody"]}, "no row is named 'nobody'"),
+        ({"exclude": ["a", "b"]}, "no row is left.*2 rows excluded"),
+        ({"min_coverage": 2}, "between 0 and 1"),
+        ({"name_field": 3}, "no row has a group"),
+        ({"by": "month"}, "needs dates"),
+        ({"groups": "xy", "name_field": 1}, "not both"),
+        ({"groups": {"a": "x", "b": "y"}, "target": "t"}, "table"),
+        ({"target": "host"}, "names a column"),
+        ({"gene": "S"}, "`genes`"),
+        ({"genetic_code": 2}, "translate"),
+    ],
+)
+def test_an_option_that_cannot_act_is_refused(options, cause):
+    with pytest.raises(se.InputError, match=cause):
+        se.column_entropy({"a": "ACGT", "b": "ACGA"}, **options)
+
+
+@pytest.mark.parametrize("measure", [se.covariation, se.conserved_regions, se.trim])
+def test_a_view_without_groups_does_not_ignore_them(measure):
+    with pytest.raises(se.OptionError, match="groups"):
+        measure(["ACGT", "ACGA"], groups="xy")
