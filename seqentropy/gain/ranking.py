@@ -30,7 +30,6 @@ class Gains(Result):
         *("attribute", "known", "gain", "gain_ratio", "gini_gain", "conditional_entropy"),
         *("threshold", "detail", "p_value", "q_value"),
     )
-    exact_columns = ("threshold",)
 
     attribute: Texts
     known: Ints
@@ -51,6 +50,11 @@ class Gains(Result):
     """For an alignment's sites, the column's number."""
     info: AlignmentInfo | None = None
     """For an alignment, what was counted."""
+
+    @property
+    def exact_columns(self) -> tuple[str, ...]:  # type: ignore[override]
+        """An alignment has no thresholds, and exact columns are slow to write for a genome."""
+        return ("threshold",) if self.info is None else ()
 
 
 def attribute_gains(
