@@ -1,81 +1,83 @@
-from collections.abc import Iterable, Iterator
-from typing import Any, BinaryIO
+from typing import TypedDict
 
+import seqentropy as se
 from seqentropy.cli.command import Summary, subcommand
-from seqentropy.cli.options import common, sequences
-from seqentropy.cli.run import Run, format_for
+from seqentropy.cli.inputs import read_region_option
+from seqentropy.cli.options import common, figures, sequences
 from seqentropy.cli.summaries import Tally
-from seqentropy.complexity.masks import Masker, apply_mask, warn_of_lower_case
-from seqentropy.complexity.methods import METHODS
-from seqentropy.errors import OptionError, plural
-from seqentropy.io.sequences import batches_in
-from seqentropy.io.streams import open_text
-from seqentropy.io.writers.delimited import write_table
-from seqentropy.io.writers.records import line_width, record_texts
-from seqentropy.sequence.regions import Spans
+from seqentropy.complexity.methods import MASK_METHODS
+from seqentropy.errors import plural
+from seqentropy.io.outputs import Output
+from seqentropy.sequence.records import RECORD_FORMATS
 
 
-@subcommand("genome.fa -o masked.fa", "proteins.faa -o low_complexity.bed")
+class _Settings(TypedDict):
+    method: str | None
+    window: int | None
+    k: int | None
+    threshold: float | None
+    extend: float | None
+    hard: bool
+    flank: int
+    threads: int | None
+
+
+@subcommand("genome.fa -o masked.fa", "proteins.faa -o low_complexity.bed --plot masked.png")
 @common.file
-@common.choice("--method", of=METHODS, help="[default: dust for DNA, seg for protein]")
-@common.integer("-w", "--window", help="[default: dust 64, seg 12, entropy 80]")
-@common.integer("-k", help="The entropy method's word length.  [default: 5]")
-@common.number("--threshold", help="[default: dust 20, seg 2.2, entropy 0.7]")
+@common.choice(
+    "--method", of=MASK_METHODS, help="Masking method.  [default: dust for DNA, seg for protein]"
+)
+@common.integer(
+    "-w", "--window", help="Width of a window in letters.  [default: dust 64, seg 12, entropy 80]"
+)
+@common.integer("-k", help="Length of the k-mers of the entropy method.  [default: 5]")
+@common.number(
+    "--threshold",
+    help="Mask above this DUST score, or below this entropy.  "
+    "[default: dust 20, seg 2.2, entropy 0.7]",
+)
 @common.number(
     "--extend", help="SEG widens a region over windows up to this entropy.  [default: 2.5]"
 )
-@common.flag("--hard", "Write N or X, not lower case.")
+@common.flag("--hard", "Write N or X instead of lower case.")
+@sequences.regions
 @sequences.sequence_input
-@common.output_as("records", "fasta", "fastq", "bed")
+@common.output_as(*RECORD_FORMATS, "bed")
+@common.writes("--summary", help="Write a table of how much of each record is masked.")
+@figures.figure_of("the masked regions under the entropy")
 @common.threads
 def command(
-    run: Run,
     file: str,
-    hard: bool,
-    alphabet: str,
-    input_format: str,
-    output: str,
+    region: tuple[str, ...],
+    settings: _Settings,
+    reading: sequences.SequenceInput,
+    output: Output,
     format: str | None,
-    **settings: Any,
+    summary: Output | None,
+    plot: Output | None,
+    figure: figures.FigureOptions,
 ) -> Summary:
     """Mask the regions of low complexity, or list them as BED.
 
     FASTQ is written back as FASTQ, and anything else as FASTA. Other letters, headers and
     qualities stay as they were. A run of N is not a region.
     """
-    masker, tally, methods = Masker(**settings), Tally(), set[str]()
-    as_bed = format_for(output, format, {".bed": "bed"}) == "bed"
-    if as_bed and hard:
-        raise OptionError("BED lists regions and masks no letters, so --hard would do nothing.")
-    regions = masked = 0
+    tally, overview = Tally("region" if region else "record"), se.WindowOverview()
+    method, masked, regions = "", 0, 0
 
-    with open_text(file) as text:
+    def noted(block: se.MaskedRecords) -> se.MaskedRecords:
+        nonlocal method, masked, regions
+        tally.add(block.alphabet, len(block.lengths), int(block.lengths.sum()))
+        found = block.region_lengths
+        method, masked, regions = block.method, masked + int(found.sum()), regions + len(found)
+        return overview.add(block) if plot else block
 
-        def found() -> Iterator[Spans]:
-            nonlocal regions, masked
-            for spans in masker.all_regions(
-                map(tally.add, batches_in(text, alphabet, input_format))
-            ):
-                methods.add(masker.name_for(spans.batch.alphabet))
-                regions, masked = regions + len(spans), masked + int(spans.lengths.sum())
-                yield spans
-
-        if as_bed:
-            blocks = ({"id": x.ids, "start": x.start, "end": x.end} for x in found())
-            write_table(blocks, run.outputs[output].stream, header=False, threads=1)
-        else:
-            _write_masked(found(), hard, line_width(text.head), run.outputs[output].stream)
-    share = masked / max(tally.letters, 1)
-    return (
-        tally,
-        f"{' and '.join(methods)} masks {masked:,} ({share:.2%})",
-        plural(regions, "region"),
+    blocks = se.stream_mask(
+        se.read_sequences(file, **reading), region=read_region_option(region), **settings
     )
-
-
-def _write_masked(found: Iterable[Spans], hard: bool, width: int, stream: BinaryIO) -> None:
-    warned = hard
-    for spans in found:
-        warned = warned or warn_of_lower_case(spans.batch)
-        apply_mask(spans, hard=hard)
-        stream.writelines(record_texts(spans.batch, width))
+    threads = settings["threads"]
+    se.write_masked(map(noted, blocks), output, format=format, summary=summary, threads=threads)
+    if plot:
+        se.write(se.plot.windows(overview, **figure), plot)
+    share = masked / max(tally.letters, 1)
+    return tally, f"{method} masks {masked:,} ({share:.2%})", plural(regions, "region")

@@ -1,80 +1,71 @@
-import functools
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TypedDict
 
 import seqentropy as se
-from seqentropy._support.cluster import for_each_file
 from seqentropy.cli.command import Summary, subcommand
-from seqentropy.cli.inputs import background_of, regions_of
+from seqentropy.cli.inputs import read_background_option, read_region_option
 from seqentropy.cli.options import common, figures, sequences
-from seqentropy.cli.run import Run
 from seqentropy.cli.summaries import Tally
-from seqentropy.io.sequences import read_batches
-from seqentropy.io.streams import StrPath, source_name
+from seqentropy.io.outputs import Output
 from seqentropy.measures.units import unit_name
-from seqentropy.results import Columns
-from seqentropy.sequence.entropy import Composition, SequenceTable
-from seqentropy.sequence.overviews import Distribution
-from seqentropy.sequence.regions import Regions
 
 
-@subcommand("genome.fa.gz -k 2", "proteins.faa --background blosum62 --plot entropy.png")
+class _Settings(TypedDict):
+    k: int
+    flank: int
+    pool: bool
+    estimator: str
+    base: str
+    threads: int | None
+    scheduler: str | None
+
+
+@subcommand(
+    "genome.fa.gz -k 2",
+    "genome.fa --region variants.vcf --flank 50",
+    "proteins.faa --background blosum62 --plot entropy.png",
+)
 @common.files
 @sequences.k
-@sequences.region
-@common.flag("--pool", "Give one row for each file.")
+@sequences.regions
+@common.flag("--pool", "Give one row for each file, from all its records together.")
 @common.estimator
 @common.background
 @common.base
 @sequences.sequence_input
 @common.table_output
-@figures.plot_of("the distribution over records")
+@figures.figure_of("the distribution over records")
 @common.threads
 @common.scheduler
-def command(run: Run, files: tuple[str, ...], plot: str | None, **given: Any) -> Summary:
+def command(
+    files: tuple[str, ...],
+    region: tuple[str, ...],
+    background: str | None,
+    settings: _Settings,
+    reading: sequences.SequenceInput,
+    output: Output,
+    format: str | None,
+    plot: Output | None,
+    figure: figures.FigureOptions,
+) -> Summary:
     """Measure the entropy of each record.
 
-    Case is ignored, U is T, and words that hold N, a gap or any other non-residue are skipped.
+    Case is ignored and U is T. K-mers that hold N, a gap or any other non-residue are skipped.
     """
-    background = background_of(given["background"], given["k"], given["alphabet"])
-    composition = Composition(
-        given["k"], given["base"], given["estimator"], background, given["threads"]
-    )
-    regions, total, distribution = regions_of(given["region"]), Tally(), Distribution()
-    job = functools.partial(
-        _measure, composition, regions, given["pool"], given["alphabet"], given["input_format"]
-    )
+    tally, overview = Tally("region" if region else "record"), se.TableOverview()
 
-    def blocks() -> Iterator[Columns]:
-        found: set[int] = set()
-        for item in for_each_file(job, files, given["scheduler"]):
-            if isinstance(item, _Ending):
-                total.include(item.tally)
-                found |= item.regions_found
-            else:
-                yield (distribution.add(item) if plot else item).to_dict()
-        regions.require_found(found, source_name(files[0]) if len(files) == 1 else "")
+    def noted(table: se.SequenceTable) -> se.SequenceTable:
+        if len(table):
+            count = len(table) if table.pooled is None else int(table.pooled.sum())
+            tally.add(table.alphabet[0], count, int(table.length.sum()))
+        return overview.add(table) if plot else table
 
-    run.table(blocks(), given["output"], given["format"])
+    tables = se.stream_sequence_table(
+        [se.read_sequences(file, **reading) for file in files],
+        region=read_region_option(region),
+        background=read_background_option(background, reading["alphabet"]),
+        **settings,
+    )
+    se.write(map(noted, tables), output, format=format, threads=settings["threads"])
     if plot:
-        run.figure(se.plot.distribution(distribution), plot)
-    return total, f"entropy in {unit_name(composition.base)}"
-
-
-class _Ending(NamedTuple):
-    tally: Tally
-    regions_found: set[int]
-
-
-def _measure(
-    composition: Composition,
-    regions: Regions,
-    pool: bool,
-    alphabet: str,
-    input_format: str,
-    file: StrPath,
-) -> Iterator[SequenceTable | _Ending]:
-    ending = _Ending(Tally(), set())
-    batches = map(ending.tally.add, read_batches(file, alphabet, input_format))
-    yield from composition.tables(batches, regions, ending.regions_found, pool=pool)
-    yield ending
+        se.write(se.plot.distribution(overview, **figure), plot)
+    return tally, f"entropy in {unit_name(settings['base'])}"

@@ -4,27 +4,22 @@ from collections import Counter
 from typing import Any
 
 from seqentropy.errors import plural
-from seqentropy.sequence.batch import Batch
 
 
 class Tally:
-    """Counts the records that go by, for a summary."""
+    """Counts the records or regions that were measured, for a summary."""
 
-    def __init__(self) -> None:
-        self.records, self.letters = Counter[str](), 0
+    def __init__(self, noun: str) -> None:
+        self._noun, self._counts, self.letters = noun, Counter[str](), 0
 
-    def add(self, batch: Batch) -> Batch:
-        self.records[batch.alphabet.molecule] += len(batch)
-        self.letters += len(batch.letters)
-        return batch
-
-    def include(self, other: "Tally") -> None:
-        self.records += other.records
-        self.letters += other.letters
+    def add(self, alphabet: str, count: int, letters: int) -> None:
+        self._counts["DNA" if alphabet == "dna" else alphabet] += count
+        self.letters += letters
 
     def __str__(self) -> str:
-        kinds = " and ".join(plural(n, f"{kind} record") for kind, n in self.records.items() if n)
-        return f"{kinds}, {plural(self.letters, 'letter')}" if kinds else "no records"
+        kinds = [plural(n, f"{kind} {self._noun}") for kind, n in self._counts.items() if n]
+        letters = plural(self.letters, "letter")
+        return f"{' and '.join(kinds)}, {letters}" if kinds else f"no {self._noun}s"
 
 
 def rows_read(result: Any, molecule: str) -> str:

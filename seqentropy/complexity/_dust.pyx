@@ -11,14 +11,14 @@ cdef enum:
 
 
 def mark_dust(
-    const uint8_t[::1] letters, const int64_t[::1] starts, const int64_t[::1] lengths,
+    const uint8_t[::1] letters, const int64_t[::1] offsets,
     const uint8_t[::1] codes, const uint16_t[::1] most_repeats, uint8_t[::1] marks,
 ):
-    cdef Py_ssize_t span, at, end, size, longest = most_repeats.shape[0] - 1
+    cdef Py_ssize_t record, at, end, size, longest = most_repeats.shape[0] - 1
     cdef uint16_t[ROOM] triplets
     with nogil:
-        for span in range(starts.shape[0]):
-            at, end = starts[span], starts[span] + lengths[span]
+        for record in range(offsets.shape[0] - 1):
+            at, end = offsets[record], offsets[record + 1]
             while at < end:
                 size = read_triplets(&letters[at], min(end - at, STARTS + longest + 1), &codes[0], triplets)
                 if size > 3:

@@ -2,8 +2,7 @@ from seqentropy._support.arrays import Bytes, Floats, Ints
 
 def mark_windows(
     letters: Bytes,
-    starts: Ints,
-    lengths: Ints,
+    offsets: Ints,
     codes: Bytes,
     width: int,
     k: int,
@@ -11,12 +10,11 @@ def mark_windows(
     least_total: int,
     marks: Bytes,
 ) -> None:
-    """Mark each window of bases alone whose words' fixed-point Σ c log c reaches `least_total`."""
+    """Mark each window of bases alone whose k-mers' fixed-point Σ c log c reaches `least_total`."""
 
 def mean_of_windows(
     letters: Bytes,
-    starts: Ints,
-    lengths: Ints,
+    offsets: Ints,
     codes: Bytes,
     width: int,
     k: int,
@@ -26,8 +24,8 @@ def mean_of_windows(
     scale: Floats,
     single_precision: bool,
 ) -> Floats:
-    """Average ``(most[n] - Σ c log c) × scale[n]`` over each read's windows of n counted words.
+    """Average ``(most[n] - Σ c log c) × scale[n]`` over each read's windows of n counted k-mers.
 
-    A window needs two such words, and half of all, except in BBDuk's `single_precision`. A read
+    A window needs two such k-mers, and half of all, except in BBDuk's `single_precision`. A read
     with no such window gets NaN.
     """

@@ -5,8 +5,7 @@ from seqentropy._support.arrays import Bytes, Ints
 
 def mark_seg(
     codes: NDArray[np.int32],
-    starts: Ints,
-    lengths: Ints,
+    offsets: Ints,
     window: int,
     low: float,
     high: float,
@@ -16,7 +15,7 @@ def mark_seg(
     ln_factorial: Ints,
     marks: Bytes,
 ) -> None:
-    """Set `marks` to 1 under each span's segments (Wootton and Federhen 1993), as segmasker does.
+    """Set `marks` to 1 under each record's segments (Wootton and Federhen 1993), as segmasker does.
 
     `codes` count the residues from 1, and are 0 for every other letter.
     """

@@ -4,7 +4,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memset
 
-from seqentropy.sequence._windows cimport STRETCH, Stretch, Window, advance, begin
+from seqentropy.sequence._windows cimport STRETCH, Stretch, Window, advance, begin, longest_of
 
 cdef enum:
     RESIDUES = 20
@@ -25,25 +25,25 @@ cdef struct Protein:
 
 
 def mark_seg(
-    const int32_t[::1] codes, const int64_t[::1] starts, const int64_t[::1] lengths,
+    const int32_t[::1] codes, const int64_t[::1] offsets,
     Py_ssize_t window, double low, double high,
     const int64_t[::1] c_log_c, const int64_t[::1] rise, double unit,
     const int64_t[::1] ln_factorial, uint8_t[::1] marks,
 ):
-    cdef Py_ssize_t span, longest = np.max(lengths, initial=0) + 1
+    cdef Py_ssize_t record, longest = longest_of(offsets) + 1
     cdef double[::1] entropy = np.empty(longest)
     cdef int32_t[::1] residues_with = np.zeros(longest, np.int32)
     cdef Protein protein = Protein(NULL, &entropy[0], NULL, window, low, high, &ln_factorial[0], &residues_with[0])
     with nogil:
-        for span in range(starts.shape[0]):
-            if lengths[span] >= window:
-                protein.codes, protein.marks = &codes[starts[span]], &marks[starts[span]]
-                measure_windows(protein.codes, lengths[span] - window + 1, window, &c_log_c[0], &rise[0], unit, &entropy[0])
-                find_segments(&protein, 0, lengths[span])
+        for record in range(offsets.shape[0] - 1):
+            if offsets[record + 1] - offsets[record] >= window:
+                protein.codes, protein.marks = &codes[offsets[record]], &marks[offsets[record]]
+                measure_windows(protein.codes, offsets[record + 1] - offsets[record] - window + 1, window, &c_log_c[0], &rise[0], unit, &entropy[0])
+                find_segments(&protein, 0, offsets[record + 1] - offsets[record])
 
 
 cdef void measure_windows(
-    const int32_t* words, Py_ssize_t windows, Py_ssize_t width,
+    const int32_t* kmers, Py_ssize_t windows, Py_ssize_t width,
     const int64_t* c_log_c, const int64_t* rise, double unit, double* entropy,
 ) noexcept nogil:
     cdef int32_t[RESIDUES + 1] counts
@@ -51,10 +51,10 @@ cdef void measure_windows(
     cdef Stretch seen
     cdef Py_ssize_t i, size, known, done = 0
     memset(counts, 0, sizeof(counts))
-    begin(&window, words, width)
+    begin(&window, kmers, width)
     while done < windows:
         size = min(<Py_ssize_t>STRETCH, windows - done)
-        advance(&window, words + done, width, size, &seen)
+        advance(&window, kmers + done, width, size, &seen)
         for i in range(size):
             known = width - seen.unknown[i]
             entropy[done + i] = (c_log_c[known] - seen.totals[i] + c_log_c[width - known]) / (max(known, 1) * unit)

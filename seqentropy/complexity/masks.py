@@ -1,30 +1,27 @@
-"""Finding the regions of low complexity, and masking them."""
+"""Finding the regions of low complexity, and masking them. The rules are in `methods`."""
 
 import copy
-import dataclasses
+import functools
 import itertools
-import string
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, TypedDict, TypeVar, Unpack
+from collections.abc import Iterator
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
 from seqentropy._support.arrays import Bytes, Ints, group_by_size
-from seqentropy._support.threads import thread_map
-from seqentropy.alphabet import DNA, Alphabet, bytes_of
-from seqentropy.complexity._spans import translate_spans
-from seqentropy.complexity.methods import METHODS, Method
-from seqentropy.errors import InputError, OptionError, require_choice, warn
-from seqentropy.sequence.batch import BATCH_BYTES, Batch
-from seqentropy.sequence.records import SequenceLike, as_batch
-from seqentropy.sequence.regions import Spans
-
-AnySequence = TypeVar("AnySequence", bound="SequenceLike")
+from seqentropy._support.threads import peek, thread_map
+from seqentropy.complexity._spans import marked_runs
+from seqentropy.complexity.masked import LowComplexity, MaskedRecords, masked_letters
+from seqentropy.complexity.methods import Method, masking_method
+from seqentropy.errors import InputError
+from seqentropy.sequence.batch import Batch
+from seqentropy.sequence.records import RecordStream, Sequences, is_sequence
+from seqentropy.sequence.regions import RegionsLike, as_regions
+from seqentropy.sequence.selection import Selection, map_inputs, map_selections
+from seqentropy.sequence.short import one_batch
 
 LETTERS_AT_ONCE = 1 << 18
 _REACHES_PER_PIECE = 8
-_LOWER_CASE = np.frombuffer(bytes(range(256)).lower(), np.uint8)
 
 
 class MaskOptions(TypedDict, total=False):
@@ -37,155 +34,169 @@ class MaskOptions(TypedDict, total=False):
 
 
 def low_complexity(
-    sequence: SequenceLike, *, alphabet: str = "auto", **options: Unpack[MaskOptions]
-) -> Ints:
-    """Return the regions of low complexity as rows of start and end, 0-based and half-open.
-
-    Regions that touch are merged. A run of N is not a region.
+    sequence: Sequences,
+    *,
+    region: RegionsLike | None = None,
+    flank: int = 0,
+    alphabet: str = "auto",
+    **options: Unpack[MaskOptions],
+) -> Any:
+    """Find the regions of low complexity. Those that touch are merged, and a run of N is none.
 
     Parameters
     ----------
-    method
-        "dust" (the default for DNA: `window` 64, `threshold` 20), "seg" (for protein: `window`
-        12, `threshold` 2.2, `extend` 2.5) or "entropy" (for DNA: `window` 80, `k` 5,
-        `threshold` 0.7).
+    sequence
+        One sequence, or many as `sequence_table` takes them.
+    region, flank, alphabet
+        As for `sequence_table`. Only a region's own letters are looked at.
+    **options
+        `method` is "dust" (the default for DNA: `window` 64, `threshold` 20), "seg" (for protein:
+        `window` 12, `threshold` 2.2, `extend` 2.5) or "entropy" (for DNA: `window` 80, `k` 5,
+        `threshold` 0.7). `threads` is by default the CPUs granted, at most 4.
+
+    Returns
+    -------
+    numpy.ndarray or LowComplexity
+        For one sequence, rows of start and end, which are as in BED. For many, a table with `id`.
 
     Examples
     --------
     >>> low_complexity("GATCCTGAAAAAAAAAAAACGTTAGC")
     array([[ 7, 19]])
+    >>> low_complexity({"a": "ACGTTGCA", "b": "TTTTTTTT"}).id
+    array(['b'], dtype=object)
     """
-    regions = Masker(**options).regions(as_batch(sequence, alphabet))
-    return np.column_stack([regions.start, regions.end])
+    if region is None and not flank and is_sequence(sequence):
+        return _find(one_batch(sequence, alphabet), options)[1][:, 1:].copy()
+    blocks = stream_mask(sequence, region=region, flank=flank, alphabet=alphabet, **options)
+    table = LowComplexity.joined(block.regions for block in blocks)
+    return np.column_stack([table.start, table.end]) if is_sequence(sequence) else table
 
 
 def mask(
-    sequence: AnySequence,
+    sequence: Sequences,
     *,
     hard: bool = False,
+    region: RegionsLike | None = None,
+    flank: int = 0,
     alphabet: str = "auto",
     **options: Unpack[MaskOptions],
-) -> AnySequence:
-    """Return a copy, of the same type, with its `low_complexity` in lower case, or as N or X.
+) -> Any:
+    """Put the regions of low complexity in lower case, or replace them with N or X.
+
+    Parameters
+    ----------
+    sequence
+        One sequence, or many as `sequence_table` takes them.
+    hard
+        Write N in DNA and X in protein, instead of lower case.
+    region, flank
+        As for `sequence_table`. Each region becomes a record, named ID:FIRST-LAST.
+    alphabet, **options
+        As for `low_complexity`.
+
+    Returns
+    -------
+    sequence or iterator of SeqRecord
+        One text, `Seq` or `SeqRecord` gives a copy of the same type, and another library's record
+        a `SeqRecord`. Many sequences, or regions, give records that a loop or `write` takes.
 
     Examples
     --------
     >>> mask("GATCCTGAAAAAAAAAAAACGTTAGC")
     'GATCCTGaaaaaaaaaaaaCGTTAGC'
+    >>> [str(record.seq) for record in mask(["ACGTTGCA", "TTTTTTTT"], hard=True)]
+    ['ACGTTGCA', 'NNNNNNNN']
     """
-    batch = as_batch(sequence, alphabet)
-    if not hard:
-        warn_of_lower_case(batch)
-    apply_mask(Masker(**options).regions(batch), hard=hard)
-    return _like(sequence, batch.letters.tobytes())  # type: ignore[no-any-return]
-
-
-def _like(original: Any, letters: bytes) -> Any:
-    if isinstance(original, str):
-        return letters.decode()
-    if not hasattr(original, "seq"):
-        return type(original)(letters)
-    record = copy.deepcopy(original)
-    record.seq = type(original.seq)(letters)
-    record.letter_annotations = dict(original.letter_annotations)  # setting `seq` may clear them
-    return record
-
-
-def warn_of_lower_case(batch: Batch) -> bool:
-    """Warn, and return true, if an older soft mask would be mixed with the new one."""
-    if batch.seen.isdisjoint(string.ascii_lowercase):
-        return False
-    advice = "it stays, and cannot be told from the new mask. Use `hard=True` or `format='bed'`."
-    warn(f"there is lower case already: {advice}", file=batch.source)
-    return True
-
-
-def apply_mask(regions: Spans, *, hard: bool) -> None:
-    """Mask the batch's letters in place."""
-    table = _LOWER_CASE
-    if hard:
-        table = np.arange(256, dtype=np.uint8)
-        table[bytes_of(string.ascii_letters)] = ord(regions.batch.alphabet.unknown)
-    translate_spans(
-        regions.batch.letters, regions.offsets, regions.offsets + regions.lengths, table
+    is_whole = region is None and not flank
+    if is_whole and (isinstance(sequence, str | bytes | bytearray) or _is_biopythons(sequence)):
+        batch = one_batch(sequence, alphabet)
+        return _like(sequence, masked_letters(batch, _find(batch, options)[1], hard).tobytes())
+    originals: Iterator[Any] | None = None
+    if is_whole and not is_sequence(sequence):
+        sequence, originals = _with_seq_records(sequence)
+    blocks = stream_mask(
+        sequence, hard=hard, region=region, flank=flank, alphabet=alphabet, **options
     )
-
-
-@dataclass(frozen=True)
-class Masker:
-    """A user's settings. Those left `None` are the method's, and the method is the alphabet's."""
-
-    method: str | None = None
-    window: int | None = None
-    k: int | None = None
-    threshold: float | None = None
-    extend: float | None = None
-    threads: int | None = None
-
-    def __post_init__(self) -> None:
-        if self.method is not None:
-            require_choice("method", self.method, METHODS)
-            self.method_for(METHODS[self.method].alphabet)
-
-    def name_for(self, alphabet: Alphabet) -> str:
-        return self.method or ("dust" if alphabet == DNA else "seg")
-
-    def method_for(self, alphabet: Alphabet, source: str = "") -> Method:
-        name = self.name_for(alphabet)
-        kind = METHODS[name]
-        if kind.alphabet != alphabet:
-            problem = (
-                f"the {name} method is for {kind.alphabet.molecule}, but this reads as "
-                f"{alphabet.molecule}. Leave out `method`, or set `alphabet`."
-            )
-            raise InputError(problem, file=source)
-        settings = {x: getattr(self, x) for x in ("window", "k", "threshold", "extend")}
-        given = {setting: value for setting, value in settings.items() if value is not None}
-        if unused := given.keys() - {field.name for field in dataclasses.fields(kind)}:
-            raise OptionError(f"The {name} method has no setting '{min(unused)}'. See `method`.")
-        return kind(**given)
-
-    def all_regions(self, batches: Iterable[Batch]) -> Iterator[Spans]:
-        """Threads share out short records by the batch, and a chromosome by the piece."""
-        for is_long, alike in itertools.groupby(
-            batches, lambda x: len(x.letters) > 4 * BATCH_BYTES
-        ):
-            yield from thread_map(self.regions, alike, 1 if is_long else self.threads)
-
-    def regions(self, batch: Batch) -> Spans:
-        """Return the batch's regions in order."""
-        if not len(batch.letters):
-            return Spans.whole(batch)[:0]
-        method = self.method_for(batch.alphabet, batch.source)
-        pieces = list(_pieces(batch, method))
-        threads = self.threads if len(pieces) > 1 else 1
-        edges = np.concatenate(
-            list(thread_map(lambda x: _edges(batch, method, *x), pieces, threads))
+    records = RecordStream(map(MaskedRecords.to_batch, peek(blocks)[1]))  # bad input fails now
+    if originals:  # they keep their features and annotations
+        return (
+            _like(x, bytes(y.seq or b"")) if _is_biopythons(x) and hasattr(x, "seq") else y
+            for y, x in zip(records, originals, strict=True)
         )
-        start, end = _split_at(_joined(edges), np.unique(batch.offsets)).reshape(-1, 2).T
-        record = np.asarray(np.searchsorted(batch.offsets, start, "right") - 1)
-        return Spans(batch, record, start - batch.offsets[record], end - batch.offsets[record])
+    return next(records) if is_whole and is_sequence(sequence) else records
 
 
-def _joined(edges: Ints) -> Ints:
-    """Of alternating starts and ends, drop the pairs where one region ends as the next starts.
+def stream_mask(
+    records: Sequences,
+    *,
+    hard: bool = False,
+    region: RegionsLike | None = None,
+    flank: int = 0,
+    alphabet: str = "auto",
+    **options: Unpack[MaskOptions],
+) -> Iterator[MaskedRecords]:
+    """Mask records in blocks, which also hold the regions and how much of each record they cover.
 
-    >>> _joined(np.array([2, 5, 5, 9]))
-    array([2, 9])
+    Parameters
+    ----------
+    records
+        One sequence, or many as `sequence_table` takes them.
+    hard, region, flank, alphabet, **options
+        As for `mask`.
+
+    Returns
+    -------
+    iterator of MaskedRecords
+        At least one block. `write`, `write_masked` and `plot.windows` take the iterator.
+
+    Examples
+    --------
+    >>> import seqentropy as se
+    >>> se.write(se.stream_mask(se.read_sequences("data/lambda.fa")), "repeats.bed")
+    >>> [block.summary.masked for block in se.stream_mask(se.read_sequences("data/lambda.fa"))]
+    [array([172])]
     """
-    meet = np.flatnonzero(edges[1:] == edges[:-1])
-    return np.delete(edges, np.concatenate([meet, meet + 1]))
+
+    def masked(selection: Selection) -> MaskedRecords:
+        return MaskedRecords(selection, *_find(selection.batch, options), hard)
+
+    job = functools.partial(map_selections, masked, threads=options.get("threads"))
+    return map_inputs(job, records, as_regions(region, flank), alphabet, verbatim=True)
 
 
-def _split_at(edges: Ints, borders: Ints) -> Ints:
-    """Add an end and a start at each border inside a region.
+def _find(batch: Batch, options: MaskOptions) -> tuple[Method, Ints]:
+    """Return the method, and its regions as rows of record, start and end."""
+    method = masking_method(batch.alphabet.name, **options)
+    if method.alphabet.name != batch.alphabet.name and len(batch.letters):
+        problem = (
+            f"the {method.name} method is for {method.alphabet.molecule}, but this reads as "
+            f"{batch.alphabet.molecule}. Leave out `method`, or set `alphabet`."
+        )
+        raise InputError(problem, file=batch.source)
+    return method, marked_runs(marks_of(batch, method, options.get("threads")), batch.offsets)
 
-    >>> _split_at(np.array([2, 9]), np.array([0, 5, 9]))
-    array([2, 5, 5, 9])
-    """
-    follows_a_start = np.searchsorted(edges, borders) % 2 == 1
-    inside = follows_a_start & ~np.isin(borders, edges)
-    return np.sort(np.concatenate([edges, borders[inside].repeat(2)]))
+
+def marks_of(batch: Batch, method: Method, threads: int | None) -> Bytes:
+    """Return 1 for each letter of low complexity, and 0 for the others."""
+    marks, offsets = np.zeros(len(batch.letters), np.uint8), batch.offsets
+    if len(marks) <= LETTERS_AT_ONCE:
+        method.mark(batch.letters, offsets, marks)
+        return marks
+
+    def mark_piece(piece: tuple[int, int]) -> None:
+        """Mark a piece with enough of its surroundings, and keep only the piece's own marks."""
+        (low, high), reach = piece, method.reach or 0
+        first, last = max(low - reach, 0), min(high + reach, len(marks))
+        inner = offsets[np.searchsorted(offsets, first) : np.searchsorted(offsets, last)]
+        own = np.zeros(last - first, np.uint8)
+        method.mark(
+            batch.letters[first:last], np.concatenate([[first], inner, [last]]) - first, own
+        )
+        marks[low:high] = own[low - first : high - first]
+
+    list(thread_map(mark_piece, _pieces(batch, method), threads))
+    return marks
 
 
 def _pieces(batch: Batch, method: Method) -> Iterator[tuple[int, int]]:
@@ -197,15 +208,27 @@ def _pieces(batch: Batch, method: Method) -> Iterator[tuple[int, int]]:
     return ((low, min(low + size, total)) for low in range(0, total, size))
 
 
-def _edges(batch: Batch, method: Method, low: int, high: int) -> Ints:
-    """Mark a piece with enough of its surroundings, and return where its regions start and end."""
-    first = max(low - (method.reach or 0), 0)
-    last = min(high + (method.reach or 0), len(batch.letters))
-    inner = batch.offsets[
-        np.searchsorted(batch.offsets, first) : np.searchsorted(batch.offsets, last)
-    ]
-    borders = np.concatenate([[first], inner, [last]]) - first
-    marks: Bytes = np.zeros(last - first, np.uint8)
-    method.mark(batch.letters[first:last], borders[:-1], np.diff(borders), marks)
-    core = np.concatenate([[False], marks[low - first : high - first].view(bool), [False]])
-    return low + np.flatnonzero(core[1:] != core[:-1])
+def _is_biopythons(sequence: object) -> bool:
+    """Recognise a `Seq` or a `SeqRecord` without importing them."""
+    return hasattr(type(sequence), "back_transcribe") or hasattr(sequence, "letter_annotations")
+
+
+def _with_seq_records(sequences: Any) -> tuple[Any, Iterator[Any] | None]:
+    """If these are `SeqRecord`s from memory, return a second way through them."""
+    if isinstance(sequences, RecordStream) or not isinstance(sequences, list | tuple | Iterator):
+        return sequences, None
+    ours, originals = itertools.tee(sequences)
+    if hasattr(next(copy.copy(ours), None), "letter_annotations"):
+        return ours, originals
+    return ours, None
+
+
+def _like(original: Any, letters: bytes) -> Any:
+    if isinstance(original, str):
+        return letters.decode()
+    if not hasattr(original, "seq"):
+        return type(original)(letters)
+    record = copy.deepcopy(original)
+    record.seq = type(original.seq)(letters)
+    record.letter_annotations = dict(original.letter_annotations)  # setting `seq` may clear them
+    return record

@@ -1,21 +1,22 @@
-"""The three rules for what is of low complexity: DUST, SEG and word entropy."""
+"""The three rules for what is of low complexity: DUST, SEG and k-mer entropy."""
 
 import bisect
 import functools
+import inspect
 import math
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import ClassVar, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
 from seqentropy._support.arrays import Bytes, Ints
+from seqentropy._support.threads import thread_count
 from seqentropy.alphabet import DNA, PROTEIN, Alphabet
 from seqentropy.complexity._dust import mark_dust
 from seqentropy.complexity._kmer_entropy import mark_windows
 from seqentropy.complexity._seg import mark_seg
-from seqentropy.errors import OptionError, require_between, require_whole
-from seqentropy.sequence._kmers import number_words
+from seqentropy.errors import OptionError, require_between, require_choice, require_whole
+from seqentropy.sequence._kmers import number_kmers
 from seqentropy.sequence.windows import fixed_point
 
 MAX_DUST_WINDOW = 200
@@ -24,120 +25,117 @@ MAX_K = 10
 
 
 class Method(Protocol):
-    alphabet: ClassVar[Alphabet]
+    name: str
+    alphabet: Alphabet
+    window: int
+    k: int
+    reach: int | None
+    """How far away a letter can affect another's mark, or `None` if there is no bound."""
 
-    @property
-    def reach(self) -> int | None:
-        """How far a letter's fate depends on others, or `None` if without bound."""
-
-    def mark(self, letters: Bytes, starts: Ints, lengths: Ints, marks: Bytes) -> None:
-        """Set `marks` to 1 under the letters of low complexity in each span."""
+    def mark(self, letters: Bytes, offsets: Ints, marks: Bytes) -> None:
+        """Set `marks` to 1 under the letters of low complexity in each record."""
 
 
-@dataclass(frozen=True)
-class Dust:
-    """Symmetric DUST, in which any letter but a base splits the sequence."""
+class Dust(Method):
+    """Symmetric DUST, in which any letter but a base splits the sequence.
 
-    alphabet: ClassVar = DNA
-    window: int = 64
-    threshold: float = 20
+    A stretch of l triplets with the counts c scores Σ c(c - 1) / 2 over l - 1. It is masked if ten
+    times that exceeds the threshold, and no stretch inside it scores higher.
+    """
 
-    def __post_init__(self) -> None:
-        require_whole("window", self.window, 4, MAX_DUST_WINDOW)
-        if self.threshold < 2:
+    name, alphabet, k = "dust", DNA, 3
+
+    def __init__(self, window: int = 64, threshold: float = 20) -> None:
+        self.window = self.reach = require_whole("window", window, 4, MAX_DUST_WINDOW)
+        if require_between("threshold", threshold, 0, 1000) < 2:
             raise OptionError(
-                f"A DUST threshold of {self.threshold:g} would mask nearly everything: the usual "
+                f"A DUST threshold of {threshold:g} would mask nearly everything: the usual "
                 "one is 20, and the least 2. For a scale from 0 to 1, use `method='entropy'`."
             )
-        require_between("threshold", self.threshold, 2, 1000)
+        level = Fraction(str(threshold)) / 10
+        most_pairs = [int(level * max(triplets - 1, 0)) for triplets in range(self.window - 1)]
+        self._most_pairs = np.array(most_pairs, np.uint16)
 
-    @property
-    def reach(self) -> int:
-        return self.window
-
-    def mark(self, letters: Bytes, starts: Ints, lengths: Ints, marks: Bytes) -> None:
-        mark_dust(letters, starts, lengths, DNA.codes, self._most_repeats, marks)
-
-    @functools.cached_property
-    def _most_repeats(self) -> np.typing.NDArray[np.uint16]:
-        level = Fraction(str(self.threshold)) / 10
-        return np.array([int(level * max(n - 1, 0)) for n in range(self.window - 1)], np.uint16)
+    def mark(self, letters: Bytes, offsets: Ints, marks: Bytes) -> None:
+        mark_dust(letters, offsets, DNA.codes, self._most_pairs, marks)
 
 
-@dataclass(frozen=True)
-class Seg:
+class Seg(Method):
     """A window of at most `threshold` bits starts a segment, and those up to `extend` widen it."""
 
-    alphabet: ClassVar = PROTEIN
-    window: int = 12
-    threshold: float = 2.2
-    extend: float = 2.5
-    reach: ClassVar = None
+    name, alphabet, k, reach = "seg", PROTEIN, 1, None
 
-    def __post_init__(self) -> None:
-        require_whole("window", self.window, 2, MAX_WINDOW)
-        require_between("threshold", self.threshold, 0, 4.33)
-        require_between("extend", self.extend, 0, 4.33)
-
-    def mark(self, letters: Bytes, starts: Ints, lengths: Ints, marks: Bytes) -> None:
-        codes, _ = number_words(letters, PROTEIN.codes, PROTEIN.size, 1)
+    def __init__(self, window: int = 12, threshold: float = 2.2, extend: float = 2.5) -> None:
+        self.window = require_whole("window", window, 2, MAX_WINDOW)
+        low = require_between("threshold", threshold, 0, 4.33)
+        high = max(low, require_between("extend", extend, 0, 4.33))
         # A window of exactly the threshold must not be lost to rounding.
-        low, high = self.threshold + 1e-12, max(self.threshold, self.extend) + 1e-12
-        counts = np.arange(max(lengths.max(initial=0), PROTEIN.size) + 2)
-        ln_factorial = np.rint(1e6 * np.log(np.maximum(counts, 1)).cumsum()).astype(np.int64)
-        sums = fixed_point(self.window)
-        mark_seg(codes, starts, lengths, self.window, low, high, *sums, ln_factorial, marks)
+        self._rule = self.window, low + 1e-12, high + 1e-12, *fixed_point(self.window)
+
+    def mark(self, letters: Bytes, offsets: Ints, marks: Bytes) -> None:
+        codes, _ = number_kmers(letters, PROTEIN.codes, PROTEIN.size, 1)
+        ln_factorials = _ln_factorials((len(letters) + PROTEIN.size + 2).bit_length())
+        mark_seg(codes, offsets, *self._rule, ln_factorials, marks)
 
 
-@dataclass(frozen=True)
-class WordEntropy:
-    """BBMask's rule: windows of bases alone, whose words have under `threshold` of log(words)."""
+@functools.lru_cache(maxsize=8)
+def _ln_factorials(bits: int) -> Ints:
+    """Return ln n! in millionths, as SEG rounds it, for every n of so many bits."""
+    return np.asarray(np.rint(1e6 * np.log(np.arange(1 << bits).clip(1)).cumsum()), np.int64)
 
-    alphabet: ClassVar = DNA
-    window: int = 80
-    k: int = 5
-    threshold: float = 0.7
 
-    def __post_init__(self) -> None:
-        require_words(self.window, self.k)
-        require_reachable(self.threshold, self.window, self.k)
+class KmerEntropy(Method):
+    """BBMask's rule: a window of n k-mers and no N whose entropy is under `threshold` × log n."""
 
-    @property
-    def reach(self) -> int:
-        return self.window
+    name, alphabet = "entropy", DNA
 
-    def mark(self, letters: Bytes, starts: Ints, lengths: Ints, marks: Bytes) -> None:
-        rule = self.window, self.k, fixed_point(self.window).rise, self._least_total
-        mark_windows(letters, starts, lengths, DNA.codes, *rule, marks)
-
-    @functools.cached_property
-    def _least_total(self) -> int:
-        """Find the Σ c log c from which the entropy, in single precision as BBMask's, is low."""
-        most = int(fixed_point(self.window).c_log_c[self.window - self.k + 1])
+    def __init__(self, window: int = 80, k: int = 5, threshold: float = 0.7) -> None:
+        self.window, self.k = require_window_and_k(window, k)
+        self.reach = self.window
+        require_reachable(threshold, self.window, self.k)
+        terms, self._rise, _ = fixed_point(self.window)
+        most = int(terms[self.window - self.k + 1])
 
         def is_low(total: int) -> bool:
-            return bool(np.float32((most - total) / most) < np.float32(self.threshold))
+            """Judge a window by its Σ c log c, in single precision as BBMask does."""
+            return bool(np.float32((most - total) / most) < np.float32(threshold))
 
-        return bisect.bisect_left(range(most + 1), True, key=is_low)
+        self._least_total = bisect.bisect_left(range(most + 1), True, key=is_low)
+
+    def mark(self, letters: Bytes, offsets: Ints, marks: Bytes) -> None:
+        rule = self.window, self.k, self._rise, self._least_total
+        mark_windows(letters, offsets, DNA.codes, *rule, marks)
 
 
-def require_words(window: int, k: int) -> None:
-    require_whole("k", k, 1, MAX_K)
-    require_whole("window", window, k + 1, MAX_WINDOW)
+_METHODS = {"dust": Dust, "seg": Seg, "entropy": KmerEntropy}
+MASK_METHODS = tuple(_METHODS)
+
+
+@functools.lru_cache(maxsize=16, typed=True)
+def masking_method(
+    alphabet: str, method: str | None = None, threads: int | None = None, **settings: Any
+) -> Method:
+    """Check a user's options. Those left `None` are the method's, which is the alphabet's."""
+    thread_count(threads)
+    name = method if method is not None else "dust" if alphabet == DNA.name else "seg"
+    require_choice("method", name, MASK_METHODS)
+    given = {setting: value for setting, value in settings.items() if value is not None}
+    if unused := given.keys() - inspect.signature(_METHODS[name]).parameters.keys():
+        raise OptionError(f"The {name} method has no setting `{min(unused)}`. See `method`.")
+    chosen: Method = _METHODS[name](**given)
+    return chosen
+
+
+def require_window_and_k(window: int, k: int) -> tuple[int, int]:
+    k = require_whole("k", k, 1, MAX_K)
+    return require_whole("window", window, k + 1, MAX_WINDOW), k
 
 
 def require_reachable(threshold: float, window: int, k: int) -> None:
-    """BBMap divides by log(words), which short words cannot reach however varied they are."""
+    """BBMap divides by the log of a window's k-mers, which a small k cannot reach."""
     require_between("threshold", threshold, 0, 1)
     if (highest := k * math.log(4) / math.log(window - k + 1)) < threshold:
         raise OptionError(
             f"With k = {k} and a window of {window}, no sequence can score over {highest:.3f}, so "
             f"all would fall below {threshold:g}. Raise `k`, or lower `threshold`."
         )
-
-
-METHODS: dict[str, type[Dust | Seg | WordEntropy]] = {
-    "dust": Dust,
-    "seg": Seg,
-    "entropy": WordEntropy,
-}

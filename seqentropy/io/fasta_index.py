@@ -47,7 +47,7 @@ class IndexedFasta:
         pysam.set_verbosity(0)
         # htslib would take a relative name such as http:x for an address.
         self._file = pysam.FastaFile(os.path.abspath(path))  # noqa: PTH100
-        self._source, self._stated = source_name(path), alphabet_named(alphabet)
+        self.source, self._stated = source_name(path), alphabet_named(alphabet)
         self.lengths = {line.name: line.length for line in lines}
         # The beginning of the file decides the alphabet, as it does without an index.
         beginning = (
@@ -56,14 +56,14 @@ class IndexedFasta:
             for start in range(0, length, BATCH_BYTES)
         )
         presumed = PROTEIN if suffix_of(path) in (".faa", ".pep") else None
-        self._alphabet = next(batches_of(beginning, self._source, self._stated, presumed)).alphabet
+        self._alphabet = next(batches_of(beginning, self.source, self._stated, presumed)).alphabet
 
     def batches(self, stretches: Iterable[tuple[str, str, int, int]]) -> Iterator[Batch]:
         entries = (
             (title, self._file.fetch(name, start, end) if start < end else "")
             for title, name, start, end in stretches
         )
-        return batches_of(entries, self._source, self._stated, self._alphabet)
+        return batches_of(entries, self.source, self._stated, self._alphabet)
 
 
 def open_index(path: StrPath, ids: Collection[str], alphabet: str = "auto") -> IndexedFasta | None:

@@ -1,38 +1,95 @@
-"""Reading regions from BED files."""
+"""Reading regions from BED and VCF files."""
 
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+import re
+from decimal import Decimal
 
-from seqentropy.errors import InputError
-from seqentropy.io.streams import StrPath, open_text
+from seqentropy.errors import InputError, errors_in_file
+from seqentropy.io.streams import StrPath, open_text, suffix_of
 from seqentropy.sequence.regions import Region
 
 _COLUMN_NAMES = {"start", "chromstart"}
+_VCF_HEADER = re.compile(r"^(##fileformat=VCF|#CHROM\s+POS\s+ID\s+REF)", re.MULTILINE)
+# As bcftools view -H prints it. BED would have a number where this has the ID.
+_VCF_LINE = re.compile(r"\S+\t\d+\t(?!\d+\t)\S+\t[ACGTNacgtn]+\t\S+\t\S+\t\S+\t")
+_DECIMAL = re.compile(r"\d{1,17}(\.\d*)?([eE]\+?0?\d|[eE]\+?1[0-7])?", re.ASCII)
 
 
 def read_regions(path: StrPath) -> list[Region]:
-    """Read the first three columns of a BED file."""
+    """Read the intervals of a BED file, or the variants of a VCF file, in the file's order.
+
+    Parameters
+    ----------
+    path
+        The file, compressed or not, or "-" for stdin.
+
+    Returns
+    -------
+    list of Region
+        A variant covers its REF letters. `name` is BED's fourth field, or the variant's ID.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("exons.bed").write_text("chr1 100 250 exon1")
+    >>> [(region, region.name) for region in read_regions("exons.bed")]
+    [(Region(id='chr1', start=100, end=250), 'exon1')]
+    """
     regions: list[Region] = []
-    with open_text(path) as text:
+    with open_text(path) as text, errors_in_file(text.source):
+        is_vcf = bool(
+            suffix_of(path) == ".vcf" or _VCF_HEADER.search(text.head) or _VCF_LINE.match(text.head)
+        )
         for number, line in enumerate(text.stream, 1):
-            name, *rest = line.split() or ["#"]
-            is_header = not regions and rest and rest[0].lower() in _COLUMN_NAMES
-            if name.startswith("#") or name in ("track", "browser") or is_header:
+            # Only tabs can set off a name that holds a space. R puts quotes around text.
+            fields = line.strip().split("\t" if line.count("\t") > 1 else None, 4) or [""]
+            fields = [field.strip('" ') for field in fields[:4]]
+            is_header = not regions and len(fields) > 1 and fields[1].lower() in _COLUMN_NAMES
+            if fields[0][:1] in "#" or fields[0].split()[0] in ("track", "browser") or is_header:
                 continue
-            ends = [int(end) for end in rest[:2] if end.isdecimal() and len(end) < 18]
-            if len(ends) < 2 or ends[0] > ends[1]:
-                raise InputError(
-                    f"expected a name, a start and an end at or "
-                    f"after it, but found {line.strip()[:60]!r}.",
-                    file=text.source,
-                    line=number,
+            if not (region := _variant(fields) if is_vcf else _interval(fields)):
+                wanted = (
+                    "VCF's CHROM, POS, ID and REF"
+                    if is_vcf
+                    else "BED's name, start and end, in whole numbers with the end not the smaller"
                 )
-            regions.append(Region(name, *ends))
+                found = line.strip()[:60]
+                raise InputError(f"expected {wanted}, but found {found!r}.", line=number)
+            regions.append(region)
     return regions
 
 
-def regions_from(typed: Iterable[str]) -> Iterator[str | Region]:
-    """Pass on regions as typed, with each BED file replaced by its own."""
-    for text in typed:
-        is_file = len(text) < 255 and Path(text).exists() and not Path(text).is_dir()
-        yield from read_regions(text) if is_file else [text]
+def _interval(fields: list[str]) -> Region | None:
+    if len(fields) < 3:
+        return None
+    start, end = _position(fields[1]), _position(fields[2])
+    if start is None or end is None or start > end:
+        return None
+    return _named(Region(fields[0], start, end), fields[3] if len(fields) > 3 else ".")
+
+
+def _variant(fields: list[str]) -> Region | None:
+    if len(fields) < 4 or (position := _position(fields[1])) is None or not fields[3].isalpha():
+        return None
+    start = max(position - 1, 0)  # a telomere is at 0
+    return _named(Region(fields[0], start, start + len(fields[3])), fields[2])
+
+
+def _named(region: Region, name: str) -> Region:
+    region.name = None if name in (".", "") else name
+    return region
+
+
+def _position(text: str) -> int | None:
+    """Read a whole number, also as R and pandas write one, but not as awk rounds one.
+
+    >>> _position("1e+05"), _position("250.0"), _position("2.5"), _position("1.23457e+08")
+    (100000, 250, None, None)
+    """
+    if not _DECIMAL.fullmatch(text):
+        return None
+    if text.isdecimal():
+        return int(text)
+    number = Decimal(text)
+    # R uses an exponent only where that is shorter, so a longer one has lost its last digits.
+    is_rounded = int(number.as_tuple().exponent) > 0 and len(text) > len(str(int(number)))
+    return None if is_rounded or number != int(number) else int(number)

@@ -1,53 +1,86 @@
 """How entropies and scores are spread over many records."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import PurePath
+from typing import Any, Unpack
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
+from matplotlib.patches import StepPatch
+from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from seqentropy._support.arrays import Floats, Texts, text_array
-from seqentropy.complexity.outcome import Outcome
-from seqentropy.complexity.scores import ReadScores
+from seqentropy.complexity.filtered import FilterStats, ReadScores
 from seqentropy.errors import plural
 from seqentropy.measures.histogram import Histogram
+from seqentropy.plot.options import FigureOptions
+from seqentropy.plot.overlay import add_legend, next_colour
 from seqentropy.plot.style import (
     BLUE,
     COLOURS,
     INK,
     SMALL,
     VERMILION,
+    add_title,
     literal,
     note_nothing,
     panel,
-    side_legend,
     styled,
-    whole_ticks,
     with_unit,
 )
-from seqentropy.sequence.entropy import SequenceTable
-from seqentropy.sequence.overviews import MOST_NAMED, Distribution
+from seqentropy.sequence.entropy_table import SequenceTable
+from seqentropy.sequence.overview import MOST_NAMED, TableOverview
+
+_BARS = "_entropies"
 
 
 @styled
-def distribution(table: SequenceTable | Distribution, *, ax: Axes | None = None) -> Figure:
-    """Draw a histogram of the records' entropies or, for up to 30 records, a named bar for each."""
-    found = table if isinstance(table, Distribution) else Distribution()
-    if isinstance(table, SequenceTable):
-        found.add(table)
-    if 0 < found.records <= MOST_NAMED:
-        figure, ax = panel(ax, 5.2, 0.8 + 0.19 * found.records)
-        names, values = zip(*found.named, strict=True)
-        named_bars(ax, names, np.array(values))
+def distribution(
+    table: SequenceTable | Iterable[SequenceTable] | TableOverview,
+    *,
+    ax: Axes | None = None,
+    **options: Unpack[FigureOptions],
+) -> Figure:
+    """Draw a histogram of the records' entropies or, for up to 30 records, a named bar for each.
+
+    The histogram's axis is logarithmic, so that a few records of low entropy show. Several files
+    are drawn as shares of their own records, so that files of any size can be compared.
+
+    Parameters
+    ----------
+    table
+        What `sequence_table` or `stream_sequence_table` returns.
+    ax
+        Your own axes. Each further call adds a histogram, or more bars, in another colour.
+    **options
+        `title`, `font` and `size`: see `FigureOptions`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import seqentropy as se
+    >>> table = se.sequence_table(se.read_sequences("data/synthetic_R1.fq.gz"), k=3)
+    >>> se.write(se.plot.distribution(table), "reads.png")
+    """
+    overview = table if isinstance(table, TableOverview) else TableOverview()
+    if not isinstance(table, TableOverview):
+        for block in [table] if isinstance(table, SequenceTable) else table:
+            overview.add(block)
+    has_histogram = ax is not None and ax.get_yscale() == "log"
+    if 0 < overview.rows <= MOST_NAMED and not has_histogram:
+        figure, ax = panel(ax, 5.2, 0.8 + 0.19 * overview.rows, options)
+        _add_bars(ax, overview.named)
+        title = ""
     else:
-        figure, ax = panel(ax, 4.8 if len(found.histograms) < 2 else 6, 3)
-        _draw_histograms(ax, found)
-    ax.set_xlabel(
-        with_unit("Entropy" if found.k == 1 else f"Entropy of {found.k}-mers", found.base)
-    )
+        figure, ax = panel(ax, 4.8, 3, options)
+        title = _draw_histograms(ax, overview)
+    quantity = "Entropy" if overview.k == 1 else f"Entropy of {overview.k}-mers"
+    ax.set_xlabel(with_unit(quantity, overview.base))
+    add_title(ax, title, options)
     return figure
 
 
@@ -61,57 +94,134 @@ def named_bars(ax: Axes, names: Sequence[str], values: Floats, marks: Texts | st
     ax.tick_params(axis="y", length=0)
 
 
-def _draw_histograms(ax: Axes, found: Distribution) -> None:
-    histograms = found.histograms
-    values = np.concatenate([[], *(histogram.values for histogram in histograms.values())])
-    undefined = sum(histogram.undefined for histogram in histograms.values())
-    ax.set_title(
-        plural(found.records, "record") + f", {undefined:,} with no value" * bool(undefined)
-    )
-    ax.set_ylabel("Records")
-    if not len(values):
-        return note_nothing(ax, "No values")
-    edges = np.histogram_bin_edges(values, int(np.clip(2 * found.records**0.4, 10, 80)))
-    counts = [histogram.binned(edges) for histogram in histograms.values()]
-    if 1 < len(counts) <= len(COLOURS):
-        steps = [
-            ax.stairs(own, edges, color=x, linewidth=1)
-            for own, x in zip(counts, COLOURS, strict=False)
-        ]
-        side_legend(ax, steps, [literal(PurePath(file).name, 24) for file in histograms])
-    else:
-        ax.bar(
-            edges[:-1], sum(counts), np.diff(edges), align="edge", color=BLUE, ec="white", lw=0.4
+def _add_bars(ax: Axes, named: list[tuple[str, float]]) -> None:
+    """Draw the bars of earlier calls again, with the new ones under them in another colour."""
+    colours: list[Any] = []
+    for bars in [x for x in ax.containers if x.get_label() == _BARS]:
+        names = [label.get_text().replace(r"\$", "$") for label in ax.get_yticklabels()]
+        numbers = list(ax.texts[-len(bars) :])
+        values = (
+            np.nan if x.get_text() == "no value" else bar.get_width()
+            for bar, x in zip(bars, numbers, strict=True)
         )
-    return whole_ticks(ax.yaxis, 6)
+        named = [*zip(names, values, strict=True), *named]
+        colours = [bar.get_facecolor() for bar in bars]
+        bars.remove()
+        for number in numbers:
+            number.remove()
+    named_bars(ax, [name for name, _ in named], np.array([value for _, value in named]))
+    ax.containers[-1].set_label(_BARS)
+    colours += [COLOURS[len(set(colours)) % len(COLOURS)]] * len(named)
+    for bar, colour in zip(ax.containers[-1], colours, strict=False):
+        bar.set_facecolor(colour)
+
+
+def _draw_histograms(ax: Axes, overview: TableOverview) -> str:
+    """Draw a histogram for each file, and return the title."""
+    files = {file: x for file, x in overview.histograms.items() if x.defined}
+    undefined = sum(histogram.undefined for histogram in overview.histograms.values())
+    title = plural(overview.rows, overview.noun) + f", {undefined:,} with no value" * bool(
+        undefined
+    )
+    if not files:
+        note_nothing(ax, "No values")
+        return title
+    values = np.concatenate([histogram.counted()[0] for histogram in files.values()])
+    edges = np.histogram_bin_edges(values, int(np.clip(3 * overview.rows**0.4, 15, 80)))
+    as_shares = len(files) > 1 or ax.get_ylabel().startswith("Share")
+    names = [PurePath(file).name for file in files]
+    for name, (file, histogram) in zip(names, files.items(), strict=True):
+        heights = histogram.binned(edges) * (100 / histogram.defined if as_shares else 1)
+        if len(files) > len(COLOURS):
+            ax.stairs(heights, edges, color=BLUE, alpha=0.4, linewidth=0.6)
+            continue
+        # Files in several folders may share a name. The blank keeps a leading _ in the legend.
+        shown = literal(name if names.count(name) == 1 else file, 30) or f"{overview.noun}s"
+        colour, label = next_colour(ax), f" {shown} (n = {histogram.defined:,})"
+        ax.stairs(
+            heights,
+            edges,
+            edgecolor=colour,
+            facecolor=(colour, 0.25 / len(files)),
+            fill=True,
+            linewidth=0.9,
+            label=label,
+        )
+    _logarithmic(ax, entries=len(ax.get_legend_handles_labels()[1]))
+    ax.set_ylabel(f"Share of {overview.noun}s (%)" if as_shares else f"{overview.noun.title()}s")
+    if len(files) > len(COLOURS):
+        return f"{title}; a line for each of {len(files):,} files"
+    is_added_to = len(ax.get_legend_handles_labels()[1]) > len(files)
+    add_legend(ax, least=2)
+    return "" if is_added_to else title
+
+
+def _logarithmic(ax: Axes, entries: int) -> None:
+    """Scale the histograms so that one record shows, with room above them for a legend."""
+    steps = [x.get_data()[0] for x in ax.patches if isinstance(x, StepPatch)]
+    heights = np.concatenate(steps)
+    low, high = (heights[heights > 0].min(), heights.max()) if heights.any() else (1, 1)
+    low, high = 0.6 * low, max(1.5 * high, 10 * low)
+    ax.set_ylim(low, high * (high / low) ** (0.08 * entries * (entries > 1)))
+    ax.set_yscale("log")
+    ax.yaxis.set_major_formatter(
+        FuncFormatter(lambda y, _: f"{y:,.10g}" if y >= 1 else np.format_float_positional(y, 12))
+    )
+    ax.yaxis.set_minor_formatter(NullFormatter())
 
 
 @styled
-def scores(result: ReadScores | Outcome, *, ax: Axes | None = None) -> Figure:
-    """Draw the reads' scores on a logarithmic axis, where a small tail shows, and the threshold."""
+def scores(
+    result: ReadScores | FilterStats, *, ax: Axes | None = None, **options: Unpack[FigureOptions]
+) -> Figure:
+    """Draw the reads' scores on a logarithmic axis, where a small tail shows, and the threshold.
+
+    Parameters
+    ----------
+    result
+        What `read_scores` or `write_filtered` returns.
+    ax
+        Your own axes. Each further call adds an outline in another colour.
+    **options
+        `title`, `font` and `size`: see `FigureOptions`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import seqentropy as se
+    >>> result = se.read_scores(se.read_sequences("data/synthetic_R1.fq.gz"))
+    >>> se.write(se.plot.scores(result), "scores.png")
+    """
+    histogram = result.histogram if isinstance(result, FilterStats) else Histogram()
     if isinstance(result, ReadScores):
-        histogram, method, threshold = Histogram(), result.method, result.threshold
         histogram.add(result.score)
-    else:
-        histogram, method, threshold = result.histogram, result.sieve.method, result.sieve.threshold
-    figure, ax = panel(ax, 4.8, 3)
-    edges = np.linspace(0, 1, 101).round(2)
-    counts, below = histogram.binned(edges), histogram.binned(edges, below=threshold)
-    ax.set(xlim=(0, 1), ylim=(0.6, 4 * max(counts.max(), 3)), yscale="log", ylabel="Reads")
-    ax.set_xlabel(f"Complexity score (0–1, {method} method)")
-    ax.yaxis.set(major_formatter=StrMethodFormatter("{x:,.0f}"), minor_formatter=NullFormatter())
+    figure, ax = panel(ax, 4.8, 3, options)
+    edges, noun = np.linspace(0, 1, 101).round(2), "protein" if result.method == "seg" else "read"
+    counts, below = histogram.binned(edges), histogram.binned(edges, below=result.threshold)
 
     def share(reads: int) -> str:
-        return f"{reads:,} ({reads / max(counts.sum(), 1):.1%})"
+        return f"{reads:,} ({reads / max(histogram.defined, 1):.1%})"
 
-    ax.stairs(
-        counts, edges, fill=True, color=BLUE, label=f"At or above: {share((counts - below).sum())}"
-    )
-    ax.stairs(below, edges, fill=True, color=VERMILION, label=f"Below: {share(below.sum())}")
-    ax.axvline(threshold, color=INK, lw=0.8, ls="--", label=f"Threshold {threshold:g}")
-    legend = ax.legend(
-        loc="lower left", bbox_to_anchor=(0, 1), ncols=3, alignment="left", borderaxespad=0
-    )
-    if histogram.undefined:
-        legend.set_title(f"{histogram.undefined:,} more with no value", FontProperties(size=SMALL))
+    total = plural(histogram.defined + histogram.undefined, noun)
+    title = total + f", {histogram.undefined:,} with no value" * bool(histogram.undefined)
+    if ax.patches:
+        label, title = f"{total}, below: {share(below.sum())}", ""
+        ax.stairs(counts, edges, color=next_colour(ax), linewidth=0.9, label=label)
+    else:
+        above = f"At or above: {share((counts - below).sum())}"
+        for heights, colour, label in (
+            (counts, BLUE, above),
+            (below, VERMILION, f"Below: {share(below.sum())}"),
+        ):
+            ax.stairs(heights, edges, fill=True, color=colour, ec=colour, lw=0, label=label)
+    if (label := f"Threshold {result.threshold:g}") not in ax.get_legend_handles_labels()[1]:
+        ax.axvline(result.threshold, color=INK, lw=0.8, ls="--", label=label)
+    _logarithmic(ax, entries=len(ax.get_legend_handles_labels()[1]))
+    ax.set(xlim=(0, 1), ylabel=f"{noun.title()}s")
+    ax.set_xlabel(f"Complexity score (0–1, {result.method} method)")
+    add_legend(ax)
+    add_title(ax, title, options)
     return figure

@@ -1,105 +1,249 @@
-"""Entropy along each record."""
+"""Entropy along each record, and under it the regions that were masked."""
 
-import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Unpack
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from seqentropy._support.arrays import Ints, offsets_of
 from seqentropy.alphabet import DNA
+from seqentropy.complexity.masked import MaskedRecords
 from seqentropy.errors import InputError
+from seqentropy.plot.options import FigureOptions, figure_inches, too_small
+from seqentropy.plot.overlay import add_legend, next_colour
 from seqentropy.plot.style import (
     BLUE,
     PAGE_WIDTH,
-    SKY,
-    Page,
+    SMALL,
+    SMALLEST,
+    VERMILION,
+    add_title,
     literal,
     note_nothing,
+    page,
     panel,
+    shortened,
     styled,
+    title_text,
     whole_ticks,
     with_unit,
 )
-from seqentropy.sequence.overviews import Track, Tracks
-from seqentropy.sequence.windows import WindowOptions, Windows
+from seqentropy.sequence.overview import BinnedRecord, WindowOverview
+from seqentropy.sequence.window_layout import WindowOptions
+from seqentropy.sequence.window_table import Windows
+
+# In inches.
+_LEFT, _RIGHT, _BOTTOM, _GAP, _NARROWEST = 0.6, 0.25, 0.22, 0.45, 1.2
+_ROW, _ROW_LABELS, _TITLE_LINE = 1.15, 0.48, 0.16
+_MOST_ROWS = 8
+_MOST_REGIONS_DRAWN = 300
+_STRIP = 0.09
+"""The share of a panel's height that masked regions take."""
 
 
 @styled
-def windows(result: Windows | Iterable[Windows] | Tracks, *, ax: Axes | None = None) -> Figure:
-    """Draw a track for each record or region, the 24 longest at most. `ax` takes a single one.
+def windows(
+    result: Windows | Iterable[Windows] | Iterable[MaskedRecords] | WindowOverview,
+    *,
+    ax: Axes | None = None,
+    **options: Unpack[FigureOptions],
+) -> Figure:
+    """Draw the entropy along each record or region, for the 24 longest at most.
 
-    Where windows outnumber pixels, a band spans their least and greatest value, around the mean.
+    Panels are as wide as their records are long, but short ones are enlarged until they can be
+    read. Where windows outnumber pixels, a band spans their least and greatest value.
+
+    Parameters
+    ----------
+    result
+        What `window_entropy` or `stream_window_entropy` returns. Given what `stream_mask` returns,
+        the masked regions are drawn under the entropy.
+    ax
+        Your own axes, for one record. Each further call adds a line in another colour.
+    **options
+        `title`, `font` and `size`: see `FigureOptions`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import seqentropy as se
+    >>> result = se.window_entropy(se.read_sequences("data/lambda.fa"), window=500, k=3)
+    >>> se.write(se.plot.windows(result), "lambda.png")
     """
-    if not isinstance(result, Tracks):
-        result = Tracks([result] if isinstance(result, Windows) else result)
-    tracks, sliding = list(result), result.sliding
-    figure, axes, columns = _panels(len(tracks), ax)
-    if not (tracks and sliding):
-        note_nothing(axes[0], "No windows")
+    overview = result if isinstance(result, WindowOverview) else WindowOverview()
+    if not isinstance(result, WindowOverview):
+        for block in [result] if isinstance(result, Windows | MaskedRecords) else result:
+            overview.add(block)
+    records, settings = overview.longest, overview.options
+    if len(records) > 1 and settings:
+        if ax:
+            raise InputError(f"One `ax` cannot take {len(records)} records. Pass one at a time.")
+        return _several(records, overview.records, settings, options)
+    figure, ax = panel(ax, PAGE_WIDTH, 2.4, options)
+    if not (records and settings):
+        note_nothing(ax, "No windows")
+        add_title(ax, "", options)
         return figure
-    scale, unit = _length_unit(max(track.end for track in tracks), sliding)
-    for own, track in zip(axes, tracks, strict=True):
-        _draw(own, track, scale, columns)
-    axes[0].set_ylim(bottom=max(axes[0].get_ylim()[0], -0.02))
-    x_label, y_label = f"Position ({unit})", with_unit("Entropy", sliding.base)
-    caption = "; ".join(_notes(tracks, result.records, sliding))
-    if len(tracks) == 1:
-        axes[0].set(xlabel=x_label, ylabel=y_label)
-        axes[0].set_title(literal(tracks[0].name, 45), size=8)
-        axes[0].set_title(caption, loc="right", size=7)
-    else:
-        figure.supxlabel(x_label)
-        figure.supylabel(y_label)
-        figure.suptitle(caption, size=8)
+    record = records[0]
+    notes = "; ".join(_notes(records, overview.records, settings))
+    # The blank keeps a name that begins with _ in the legend.
+    label = f" {literal(record.name, 30)}, window {settings.window:,}, k = {settings.k}"
+    _draw(ax, record, next_colour(ax), label)
+    scale, unit = _unit(np.ptp(ax.get_xlim()), settings)
+    ax.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x / scale:,.10g}"))
+    ax.set(xlabel=f"Position ({unit})", ylabel=with_unit("Entropy", settings.base))
+    _set_entropy_range([ax], record.masked is not None)
+    is_alone = not add_legend(ax, least=2)
+    add_title(ax, f"{literal(record.name, 45)}: {notes}" if is_alone else "", options)
     return figure
 
 
-def _panels(count: int, ax: Axes | None) -> tuple[Figure, list[Axes], int]:
-    """Return a figure, a panel for each track, and how many stand side by side."""
-    if count <= 1:
-        figure, ax = panel(ax, PAGE_WIDTH, 2.4)
-        return figure, [ax], 1
-    if ax:
-        raise InputError(f"One ax cannot take {count} tracks.")
-    columns = 1 if count <= 6 else 2 if count <= 14 else 3
-    rows = math.ceil(count / columns)
-    figure = Page((PAGE_WIDTH, 0.6 + 1.1 * rows), layout="constrained")
-    axes = list(figure.subplots(rows, columns, sharey=True).flat)
-    for spare in axes[count:]:
-        spare.set_visible(False)
-    return figure, axes[:count], columns
+def _several(
+    records: list[BinnedRecord], total: int, settings: WindowOptions, options: FigureOptions
+) -> Figure:
+    width = figure_inches(options, PAGE_WIDTH, 0)[0]
+    room = width - _LEFT - _RIGHT
+    rows, are_enlarged = _rows([len(record) for record in records], room)
+    notes = "; ".join(
+        [*_notes(records, total, settings), *["short records enlarged"] * are_enlarged]
+    )
+    title = title_text(notes[0].upper() + notes[1:], options, width - 0.2)
+    top = 0.05 + _TITLE_LINE * len(title.splitlines())
+    figure = page(width, top + _ROW * len(rows) + _BOTTOM, options)
+    figure.set_layout_engine("none")
+    height = figure.get_figheight()
+    row_height = (height - top - _BOTTOM) / len(rows)
+    if row_height < _ROW_LABELS + 0.25 or room < _NARROWEST:
+        raise too_small(width, height, f"its {len(records)} records take {len(rows)} rows")
+    remaining = iter(records)
+    for number, row in enumerate(rows, 1):
+        left, bottom = _LEFT, height - top - number * row_height + _ROW_LABELS / 2
+        for inches, record in zip(row, remaining, strict=False):
+            box = left / width, bottom / height, inches / width, (row_height - _ROW_LABELS) / height
+            ax = figure.add_axes(box, sharey=figure.axes[0] if figure.axes else None)
+            _draw(ax, record, BLUE, "")
+            _tick_with_unit(ax, *_unit(len(record), settings))
+            ax.tick_params(labelleft=left == _LEFT)
+            ax.set_title(shortened(record.name, inches + 0.2), size=SMALL, pad=3)
+            left += inches + _GAP
+    _set_entropy_range(figure.axes, records[0].masked is not None)
+    figure.supxlabel("Position", y=0.05 / height)
+    figure.supylabel(with_unit("Entropy", settings.base), x=0.05 / width)
+    if title:
+        figure.suptitle(title, y=1 - 0.05 / height)
+    return figure
 
 
-def _length_unit(longest: int, sliding: WindowOptions) -> tuple[float, str]:
-    if sliding.alphabet != DNA:
+def _rows(lengths: list[int], room: float) -> tuple[list[list[float]], bool]:
+    """Fill rows with panels' widths on one scale, and say whether any had to be enlarged."""
+    rows: list[list[float]] = []
+    for across in (1, 2, 3):
+        widest = (room - (across - 1) * _GAP) / across
+        if rows and widest < _NARROWEST:
+            break
+        widths = [widest * length / max(*lengths, 1) for length in lengths]
+        rows = [[]]
+        for width in (max(x, _NARROWEST) for x in widths):
+            if rows[-1] and sum(rows[-1]) + _GAP * len(rows[-1]) + width > room + 1e-9:
+                rows.append([])
+            rows[-1].append(width)
+        if len(rows) <= _MOST_ROWS:
+            break
+    return rows, min(widths) < _NARROWEST
+
+
+def _unit(length: float, settings: WindowOptions) -> tuple[float, str]:
+    if settings.alphabet != DNA:
         return 1, "residues"
-    return (1e6, "Mb") if longest >= 2e6 else (1e3, "kb") if longest >= 2e4 else (1, "bp")
+    return (1e6, "Mb") if length >= 2e6 else (1e3, "kb") if length >= 2e4 else (1, "bp")
 
 
-def _notes(tracks: list[Track], records: int, sliding: WindowOptions) -> Iterator[str]:
-    letters = "bases" if sliding.alphabet == DNA else "residues"
-    yield f"Windows of {sliding.window:,} {letters}, step {sliding.step:,}"
-    if sliding.k > 1:
-        yield f"{sliding.k}-mers"
-    if any(track.has_band for track in tracks):
+def _tick_with_unit(ax: Axes, scale: float, unit: str) -> None:
+    """Panels differ in their unit, so each names its own at its last tick."""
+
+    def label(x: float, _: int) -> str:
+        last = max(tick for tick in ax.xaxis.get_majorticklocs() if tick <= ax.get_xlim()[1])
+        return f"{x / scale:,.10g}" + (f" {unit}" if x == last and unit != "residues" else "")
+
+    whole_ticks(ax.xaxis, max(1, min(8, int(ax.bbox.width / ax.figure.dpi / 0.45))))
+    ax.xaxis.set_major_formatter(FuncFormatter(label))
+
+
+def _notes(records: list[BinnedRecord], total: int, settings: WindowOptions) -> Iterator[str]:
+    letters = "bases" if settings.alphabet == DNA else "residues"
+    yield f"windows of {settings.window:,} {letters}, step {settings.step:,}"
+    if settings.k > 1:
+        yield f"{settings.k}-mers"
+    if any(record.has_range for record in records):
         yield "mean and range"
-    if len(tracks) < records:
-        yield f"the {len(tracks)} longest of {records:,} records"
+    if regions := [len(record.masked[0]) for record in records if record.masked is not None]:
+        yield f"masked {'share' if max(regions) > _MOST_REGIONS_DRAWN else 'regions'} in orange"
+    if len(records) < total:
+        yield f"the {len(records)} longest of {total:,}"
 
 
-def _draw(ax: Axes, track: Track, scale: float, columns: int) -> None:
-    x, mean, least, most = track.curves()
-    if track.has_band:
-        ax.fill_between(x, least, most, color=SKY, linewidth=0.3, step="mid")
-    ax.plot(x, mean, color=BLUE, linewidth=0.6 if track.has_band else 0.9)
+def _draw(ax: Axes, record: BinnedRecord, colour: str, label: str) -> None:
+    x, mean, least, most = record.curves()
+    low, high = ax.get_xlim() if ax.has_data() else (record.start, record.end)
+    if record.has_range:
+        ax.fill_between(x, least, most, color=colour, alpha=0.3, linewidth=0.3, step="mid")
+    ax.plot(x, mean, color=colour, linewidth=0.6 if record.has_range else 0.9, label=label)
     known = np.pad(~np.isnan(mean), 1)
     alone = known[1:-1] & ~known[:-2] & ~known[2:]
-    ax.plot(x[alone], mean[alone], "o", color=BLUE, ms=2.5)
+    ax.plot(x[alone], mean[alone], "o", color=colour, ms=2.5)
     if not known.any():
         note_nothing(ax, "No value")
-    ax.set_xlim(track.start, track.end)
-    ax.set_title(literal(track.name, 100 // columns), size=7.5, pad=3)
-    whole_ticks(ax.xaxis, 9 // columns)
-    ax.xaxis.set_major_formatter(FuncFormatter(lambda position, _: f"{position / scale:,.10g}"))
+    if record.masked is not None:
+        _draw_masked(ax, record, *record.masked)
+    ax.set_xlim(min(low, record.start), max(high, record.end))
+    whole_ticks(ax.xaxis, 9)
+
+
+def _draw_masked(ax: Axes, record: BinnedRecord, starts: Ints, ends: Ints) -> None:
+    """Draw each region or, where they would run together, the masked share of 300 stretches."""
+    strip: dict[str, Any] = {"transform": ax.get_xaxis_transform(), "color": VERMILION}
+    if len(starts) <= _MOST_REGIONS_DRAWN:
+        ax.broken_barh(
+            list(zip(starts, ends - starts, strict=True)), (0.01, _STRIP), lw=0.3, **strip
+        )
+        return
+    edges = np.linspace(record.start, record.end, _MOST_REGIONS_DRAWN + 1)
+    covered = offsets_of(ends - starts)
+    up_to = np.interp(edges, np.column_stack([starts, ends]).ravel(), covered.repeat(2)[1:-1])
+    share = np.diff(up_to) / np.diff(edges)
+    ax.stairs(_STRIP * share / share.max(), edges, fill=True, **strip)
+    ax.text(
+        1,
+        _STRIP + 0.01,
+        f"up to {share.max():.0%}",
+        size=SMALLEST,
+        ha="right",
+        color=VERMILION,
+        transform=ax.transAxes,
+    )
+
+
+def _set_entropy_range(axes: list[Axes], has_strip: bool) -> None:
+    values = np.concatenate([[], *(np.ravel(x.get_ydata()) for ax in axes for x in ax.lines)])
+    bands = [x.get_datalim(ax.transData) for ax in axes for x in ax.collections if x.get_alpha()]
+    values = np.concatenate([values, *(band.intervaly for band in bands)])
+    low, high = (
+        x(values[np.isfinite(values)], initial=y) for x, y in ((np.min, np.inf), (np.max, 0))
+    )
+    low = min(low, high)
+    margin = 0.05 * (high - low) or 0.1
+    axes[0].set_ylim(low - margin * (6 if has_strip else 1), high + margin)
+    axes[0].yaxis.set_major_locator(_EntropyTicks("auto", steps=[1, 2, 5, 10]))
+
+
+class _EntropyTicks(MaxNLocator):
+    """No tick below zero, where the masked regions lie."""
+
+    def tick_values(self, vmin: float, vmax: float) -> Sequence[float]:
+        return [tick for tick in super().tick_values(vmin, vmax) if tick > -1e-9]

@@ -9,9 +9,9 @@ cdef enum:
 
 
 cdef struct Reader:
-    # Rolls letters into words: numbers of k digits in base `size`.
+    # Rolls letters into k-mers: numbers of k digits in base `size`.
     const uint8_t* codes
-    uint64_t word, size, overflow
+    uint64_t kmer, size, overflow
     int64_t k, residues
 
 
@@ -23,47 +23,47 @@ cdef inline Reader new_reader(const uint8_t* codes, uint64_t size, int64_t k) no
 
 
 cdef inline bint read_letter(Reader* reader, const uint8_t* letter) noexcept nogil:
-    """Take one more letter, and say whether it ends a word that holds residues alone."""
+    """Take one more letter, and say whether it ends a k-mer that holds residues alone."""
     cdef uint64_t change = reader.codes[letter[0]]
     if change >= reader.size:
-        reader.word = reader.residues = 0
+        reader.kmer = reader.residues = 0
         return False
     if reader.residues >= reader.k:
         change -= reader.codes[(letter - reader.k)[0]] * reader.overflow
-    reader.word = reader.word * reader.size + change
+    reader.kmer = reader.kmer * reader.size + change
     reader.residues += 1
     return reader.residues >= reader.k
 
 
-cdef inline uint64_t scrambled(uint64_t word) noexcept nogil:
-    word = (word ^ (word >> 31)) * 0x9E3779B97F4A7C15ULL
-    word = (word ^ (word >> 29)) * 0x9E3779B97F4A7C15ULL
-    return word ^ (word >> 32)
+cdef inline uint64_t scrambled(uint64_t kmer) noexcept nogil:
+    kmer = (kmer ^ (kmer >> 31)) * 0x9E3779B97F4A7C15ULL
+    kmer = (kmer ^ (kmer >> 29)) * 0x9E3779B97F4A7C15ULL
+    return kmer ^ (kmer >> 32)
 
 
 cdef struct Counter:
-    # A slot holds an index into `words`. Those before `first` belong to earlier spans and count
+    # A slot holds an index into `kmers`. Those before `first` belong to earlier spans and count
     # as empty, so the table is never cleared.
     int32_t* table
     uint64_t mask
-    uint64_t* words
+    uint64_t* kmers
     int64_t* counts
     Py_ssize_t first, used
 
 
-cdef inline void count_word(Counter* counter, uint64_t word, uint64_t slot) noexcept nogil:
+cdef inline void count_kmer(Counter* counter, uint64_t kmer, uint64_t slot) noexcept nogil:
     cdef int32_t index = counter.table[slot]
-    while index >= counter.first and counter.words[index] != word:
+    while index >= counter.first and counter.kmers[index] != kmer:
         slot = (slot + 1) & counter.mask
         index = counter.table[slot]
     if index >= counter.first:
         counter.counts[index] += 1
     else:
-        counter.table[slot], counter.words[counter.used], counter.counts[counter.used] = counter.used, word, 1
+        counter.table[slot], counter.kmers[counter.used], counter.counts[counter.used] = counter.used, kmer, 1
         counter.used += 1
 
 
-def count_words(
+def count_kmers(
     const uint8_t[::1] letters, const int64_t[::1] starts, const int64_t[::1] lengths,
     const uint8_t[::1] codes, uint64_t size, int64_t k, uint64_t part=0, uint64_t parts=1,
 ):
@@ -74,12 +74,12 @@ def count_words(
     cdef Py_ssize_t room = most.sum(), slots = 1 << (3 * int(most.max(initial=1)) // 2 + AT_ONCE).bit_length()
     cdef bint direct = possible <= <uint64_t>slots
 
-    all_words, all_counts = np.empty(room + AT_ONCE, np.uint64), np.empty(room + AT_ONCE, np.int64)
+    all_kmers, all_counts = np.empty(room + AT_ONCE, np.uint64), np.empty(room + AT_ONCE, np.int64)
     distinct = np.zeros(len(starts), np.int64)
-    cdef uint64_t[::1] words = all_words
+    cdef uint64_t[::1] kmers = all_kmers
     cdef int64_t[::1] counts = all_counts, found = distinct
     cdef int32_t[::1] table = np.full(slots, -1, np.int32)
-    cdef Counter counter = Counter(&table[0], slots - 1, &words[0], &counts[0], 0, 0)
+    cdef Counter counter = Counter(&table[0], slots - 1, &kmers[0], &counts[0], 0, 0)
     cdef uint64_t[AT_ONCE] waiting, places
     cdef Py_ssize_t span, at, end, i, ready
     cdef Reader reader
@@ -89,22 +89,22 @@ def count_words(
             reader, counter.first = new_reader(&codes[0], size, k), counter.used
             at, end = starts[span], starts[span] + lengths[span]
             while at < end:
-                # Words wait in a short queue while their slots are fetched from memory.
+                # K-mers wait in a short queue while their slots are fetched from memory.
                 ready = 0
                 while at < end and ready < AT_ONCE:
                     if read_letter(&reader, &letters[at]):
-                        if parts == 1 or (scrambled(reader.word) >> 40) * parts >> 24 == part:
-                            waiting[ready] = reader.word
-                            places[ready] = reader.word if direct else scrambled(reader.word) & counter.mask
+                        if parts == 1 or (scrambled(reader.kmer) >> 40) * parts >> 24 == part:
+                            waiting[ready] = reader.kmer
+                            places[ready] = reader.kmer if direct else scrambled(reader.kmer) & counter.mask
                             prefetch(counter.table + places[ready])
                             ready += 1
                     at += 1
                 for i in range(ready):
-                    count_word(&counter, waiting[i], places[i])
+                    count_kmer(&counter, waiting[i], places[i])
                 if counter.used > room:
                     raise MemoryError
             found[span] = counter.used - counter.first
-    return all_words[: counter.used], all_counts[: counter.used], distinct
+    return all_kmers[: counter.used], all_counts[: counter.used], distinct
 
 
 def count_densely(
@@ -137,7 +137,7 @@ def count_densely(
 
 
 cdef inline void number_short(Reader* shared, const uint8_t* letters, Py_ssize_t size, int32_t* numbers) noexcept nogil:
-    """Number the word that ends at each letter from 1, or give it 0."""
+    """Number the k-mer that ends at each letter from 1, or give it 0."""
     cdef Reader reader = shared[0]
     cdef Py_ssize_t i, lane
     cdef uint64_t eight
@@ -152,18 +152,18 @@ cdef inline void number_short(Reader* shared, const uint8_t* letters, Py_ssize_t
             numbers[i] = numbers[i] + 1 if numbers[i] < <int32_t>reader.size else 0
     else:
         for i in range(size):
-            numbers[i] = reader.word + 1 if read_letter(&reader, letters + i) else 0
+            numbers[i] = reader.kmer + 1 if read_letter(&reader, letters + i) else 0
     shared[0] = reader
 
 
-def number_words(const uint8_t[::1] letters, const uint8_t[::1] codes, uint64_t size, int64_t k):
+def number_kmers(const uint8_t[::1] letters, const uint8_t[::1] codes, uint64_t size, int64_t k):
     cdef Py_ssize_t i, length = letters.shape[0]
-    # Offset by k - 1, so that the word that ends at letter i can be stored under i.
+    # Offset by k - 1, so that the k-mer that ends at letter i can be stored under i.
     numbered = np.empty(length + k, np.int32)
-    numbered[length:] = 0
     cdef int32_t[::1] numbers = numbered
+    numbers[length:] = 0
     cdef Reader reader = new_reader(&codes[0], size, k)
-    possible = int(size) ** int(k)
+    cdef uint64_t possible = reader.overflow
     if possible <= 1 << 16:
         if length:
             with nogil:
@@ -172,18 +172,18 @@ def number_words(const uint8_t[::1] letters, const uint8_t[::1] codes, uint64_t 
 
     cdef Py_ssize_t slots = 1 << (2 * length).bit_length()
     cdef int32_t[::1] table = np.zeros(slots, np.int32)
-    cdef uint64_t[::1] words = np.empty(length + 1, np.uint64)
+    cdef uint64_t[::1] kmers = np.empty(length + 1, np.uint64)
     cdef int32_t distinct = 0
     cdef uint64_t slot
     with nogil:
         for i in range(length):
             numbers[i] = 0
             if read_letter(&reader, &letters[i]):
-                slot = scrambled(reader.word) & (slots - 1)
-                while table[slot] and words[table[slot]] != reader.word:
+                slot = scrambled(reader.kmer) & (slots - 1)
+                while table[slot] and kmers[table[slot]] != reader.kmer:
                     slot = (slot + 1) & (slots - 1)
                 if not table[slot]:
                     distinct += 1
-                    table[slot], words[distinct] = distinct, reader.word
+                    table[slot], kmers[distinct] = distinct, reader.kmer
                 numbers[i] = table[slot]
     return numbered[k - 1 :], distinct

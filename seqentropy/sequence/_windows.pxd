@@ -5,8 +5,8 @@ cdef enum:
 
 
 cdef struct Window:
-    # Σ c log c over the counts c of the words inside, kept as a fixed-point integer so that it
-    # cannot drift, and so does not depend on where the sliding began. Word 0 stands for all that
+    # Σ c log c over the counts c of the k-mers inside, kept as a fixed-point integer so that it
+    # cannot drift, and so does not depend on where the sliding began. K-mer 0 stands for all that
     # hold a non-residue, and is counted like any other.
     int64_t total
     int32_t* counts
@@ -19,51 +19,51 @@ cdef struct Stretch:
     int32_t unknown[STRETCH]
 
 
-cdef inline void enter(Window* window, int32_t word) noexcept nogil:
-    cdef int32_t count = window.counts[word]
-    window.counts[word] = count + 1
+cdef inline void enter(Window* window, int32_t kmer) noexcept nogil:
+    cdef int32_t count = window.counts[kmer]
+    window.counts[kmer] = count + 1
     window.total += window.rise[count]
 
 
-cdef inline void leave(Window* window, int32_t word) noexcept nogil:
-    cdef int32_t count = window.counts[word] - 1
-    window.counts[word] = count
+cdef inline void leave(Window* window, int32_t kmer) noexcept nogil:
+    cdef int32_t count = window.counts[kmer] - 1
+    window.counts[kmer] = count
     window.total -= window.rise[count]
 
 
-cdef inline void begin(Window* window, const int32_t* words, Py_ssize_t width) noexcept nogil:
-    """Take in all but the last word of the first window."""
+cdef inline void begin(Window* window, const int32_t* kmers, Py_ssize_t width) noexcept nogil:
+    """Take in all but the last k-mer of the first window."""
     cdef Py_ssize_t i
-    cdef int32_t word = words[0], following
+    cdef int32_t kmer = kmers[0], following
     for i in range(1, width):
-        following = words[i]
-        enter(window, word)
-        word = following
+        following = kmers[i]
+        enter(window, kmer)
+        kmer = following
 
 
-cdef inline void finish(Window* window, const int32_t* words, Py_ssize_t width) noexcept nogil:
-    """Empty a window that has advanced to `words`."""
+cdef inline void finish(Window* window, const int32_t* kmers, Py_ssize_t width) noexcept nogil:
+    """Empty a window that has advanced to `kmers`."""
     cdef Py_ssize_t i
     for i in range(width - 1):
-        window.counts[words[i]] = 0
+        window.counts[kmers[i]] = 0
     window.total = 0
 
 
 cdef inline void advance(
-    Window* shared, const int32_t* words, Py_ssize_t width, Py_ssize_t windows, Stretch* seen
+    Window* shared, const int32_t* kmers, Py_ssize_t width, Py_ssize_t windows, Stretch* seen
 ) noexcept nogil:
-    """Slide over up to STRETCH windows, the first of which starts at `words`."""
+    """Slide over up to STRETCH windows, the first of which starts at `kmers`."""
     cdef Window window = shared[0]
     cdef int32_t[4] entering, leaving
     cdef Py_ssize_t i = 0, j
     while i + 4 <= windows:
         for j in range(4):  # see _vector.pxd for why these come first
-            entering[j], leaving[j] = words[i + j + width - 1], words[i + j]
+            entering[j], leaving[j] = kmers[i + j + width - 1], kmers[i + j]
         for j in range(4):
             step(&window, entering[j], leaving[j], seen, i + j)
         i += 4
     for j in range(i, windows):
-        step(&window, words[j + width - 1], words[j], seen, j)
+        step(&window, kmers[j + width - 1], kmers[j], seen, j)
     shared.total = window.total
 
 
@@ -71,3 +71,10 @@ cdef inline void step(Window* window, int32_t entering, int32_t leaving, Stretch
     enter(window, entering)
     seen.totals[i], seen.unknown[i] = window.total, window.counts[0]
     leave(window, leaving)
+
+
+cdef inline Py_ssize_t longest_of(const int64_t[::1] offsets) noexcept nogil:
+    cdef Py_ssize_t record, longest = 0
+    for record in range(offsets.shape[0] - 1):
+        longest = max(longest, offsets[record + 1] - offsets[record])
+    return longest

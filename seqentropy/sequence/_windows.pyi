@@ -4,20 +4,19 @@ from numpy.typing import NDArray
 from seqentropy._support.arrays import Floats, Ints
 
 def slide(
-    words: NDArray[np.int32],
+    kmers: NDArray[np.int32],
     highest: int,
-    firsts: Ints,
-    repeats: Ints,
-    widths: Ints,
+    layout: Ints,
+    k: int,
     spacing: int,
     c_log_c: Ints,
     rise: Ints,
     unit: float,
-    counted: NDArray[np.int32] | None,
+    skipped: NDArray[np.int32],
     entropy: Floats,
 ) -> None:
-    """Fill `entropy`, and any `counted`, which starts as zeros, for runs of windows.
+    """Fill `entropy`, and `skipped`, which starts as zeros, for runs of windows.
 
-    Run `i` has ``repeats[i]`` windows of ``widths[i]`` words, `spacing` apart, from ``firsts[i]``.
+    A column of `layout` is a run's first offset, its number of windows and their width in letters.
     `c_log_c` and its differences `rise` are in fixed point, with `unit` to one unit of entropy.
     """

@@ -1,45 +1,44 @@
-import numpy as np
-
 from libc.math cimport NAN
 from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdlib cimport calloc, free
 
 from seqentropy._support._vector cimport vectorized_void
 
 
 def slide(
-    const int32_t[::1] words, Py_ssize_t highest,
-    const int64_t[::1] firsts, const int64_t[::1] repeats, const int64_t[::1] widths,
-    Py_ssize_t spacing, const int64_t[::1] c_log_c, const int64_t[::1] rise, double unit,
-    int32_t[::1] counted, double[::1] entropy,
+    const int32_t[::1] kmers, Py_ssize_t highest,
+    const int64_t[:, ::1] layout, Py_ssize_t k, Py_ssize_t spacing,
+    const int64_t[::1] c_log_c, const int64_t[::1] rise, double unit,
+    int32_t[::1] skipped, double[::1] entropy,
 ):
-    cdef int32_t[::1] counts = np.zeros(highest + 1, np.int32)
-    cdef Window window = Window(0, &counts[0], &rise[0])
+    cdef Window window = Window(0, <int32_t*>calloc(highest + 1, sizeof(int32_t)), &rise[0])
+    if not window.counts:
+        raise MemoryError
     cdef Stretch seen
     cdef const int32_t* first
     cdef Py_ssize_t run, i, done, size, windows, width, known, row = 0
 
     with nogil:
-        for run in range(firsts.shape[0]):
-            if widths[run] == 0:
+        for run in range(layout.shape[1]):
+            if layout[1, run] == 0:
+                continue
+            if layout[2, run] < k:
                 entropy[row] = NAN
                 row += 1
                 continue
-            first, width, windows = &words[firsts[run]], widths[run], (repeats[run] - 1) * spacing + 1
+            first, width, windows = &kmers[layout[0, run]], layout[2, run] - k + 1, (layout[1, run] - 1) * spacing + 1
             begin(&window, first, width)
             i = done = 0
             while done < windows:
                 size = min(<Py_ssize_t>STRETCH, windows - done)
                 advance(&window, first + done, width, size, &seen)
                 if spacing == 1 and all_known(&seen, size):
-                    if counted is not None:
-                        for i in range(size):
-                            counted[row + i] = width
                     divide(seen.totals, size, c_log_c[width], width * unit, &entropy[row])
                     row, i = row + size, size
                 while i < size:
                     known = width - seen.unknown[i]
-                    if counted is not None:
-                        counted[row] = known
+                    if known < width:
+                        skipped[row] = width - known
                     if 2 * known < width:
                         entropy[row] = NAN
                     else:
@@ -47,6 +46,7 @@ def slide(
                     row, i = row + 1, i + spacing
                 i, done = i - size, done + size
             finish(&window, first + windows, width)
+    free(window.counts)
 
 
 cdef inline bint all_known(const Stretch* seen, Py_ssize_t size) noexcept nogil:

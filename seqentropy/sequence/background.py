@@ -1,4 +1,4 @@
-"""The word frequencies that relative and cross entropy are measured against."""
+"""The k-mer frequencies that relative and cross entropy are measured against."""
 
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
@@ -6,11 +6,11 @@ from typing import Protocol, TypeAlias
 import numpy as np
 
 from seqentropy._support.arrays import Floats
-from seqentropy.alphabet import PROTEIN, Alphabet
+from seqentropy.alphabet import DNA, PROTEIN, Alphabet
 from seqentropy.errors import InputError, OptionError
-from seqentropy.sequence.kmers import WordPool, Words, in_pieces, require_word_size, word_counts
+from seqentropy.sequence.kmers import KmerPool, Kmers, in_pieces, kmer_counts, require_kmer_size
 from seqentropy.sequence.records import Sequences, as_batches
-from seqentropy.sequence.regions import Spans
+from seqentropy.sequence.spans import Spans
 
 NAMED_BACKGROUNDS = ("uniform", "blosum62")
 
@@ -22,8 +22,8 @@ BLOSUM62 = np.array([
 
 
 class Background(Protocol):
-    def cost(self, words: Words, alphabet: Alphabet) -> Floats:
-        """Return -ln q for each word."""
+    def cost(self, kmers: Kmers, alphabet: Alphabet) -> Floats:
+        """Return -ln q for each k-mer."""
 
 
 BackgroundLike: TypeAlias = "Background | Sequences"
@@ -33,8 +33,8 @@ BackgroundLike: TypeAlias = "Background | Sequences"
 class _Uniform:
     k: int
 
-    def cost(self, words: Words, alphabet: Alphabet) -> Floats:
-        return np.full(len(words), self.k * np.log(alphabet.size))
+    def cost(self, kmers: Kmers, alphabet: Alphabet) -> Floats:
+        return np.full(len(kmers), self.k * np.log(alphabet.size))
 
 
 @dataclass(frozen=True)
@@ -43,47 +43,48 @@ class _Blosum62:
 
     k: int
 
-    def cost(self, words: Words, alphabet: Alphabet) -> Floats:
+    def cost(self, kmers: Kmers, alphabet: Alphabet) -> Floats:
         _require_same(PROTEIN, alphabet)
         costs = np.log(BLOSUM62.sum() / BLOSUM62)
-        digits = (words // alphabet.size**place % alphabet.size for place in range(self.k))
-        return sum((costs[digit] for digit in digits), np.zeros(len(words)))
+        digits = (kmers // alphabet.size**place % alphabet.size for place in range(self.k))
+        return sum((costs[digit] for digit in digits), np.zeros(len(kmers)))
 
 
 @dataclass(frozen=True, eq=False)
 class _Observed:
-    """The words of other sequences. One that they lack costs infinitely much."""
+    """The k-mers of other sequences. One that they lack costs infinitely much."""
 
     alphabet: Alphabet
-    words: Words
+    kmers: Kmers
     costs: Floats
 
-    def cost(self, words: Words, alphabet: Alphabet) -> Floats:
+    def cost(self, kmers: Kmers, alphabet: Alphabet) -> Floats:
         _require_same(self.alphabet, alphabet)
-        slot = np.minimum(np.searchsorted(self.words, words), len(self.words) - 1)
-        return np.where(self.words[slot] == words, self.costs[slot], np.inf)
+        slot = np.minimum(np.searchsorted(self.kmers, kmers), len(self.kmers) - 1)
+        return np.where(self.kmers[slot] == kmers, self.costs[slot], np.inf)
 
 
 def as_background(background: BackgroundLike, k: int, alphabet: str = "auto") -> Background:
-    """Take "uniform", "blosum62", or sequences whose words of length `k` are counted."""
+    """Take "uniform", "blosum62", or sequences whose k-mers are counted."""
     if isinstance(background, _Uniform | _Blosum62 | _Observed):
         return background
+    k = require_kmer_size(k, DNA)
     if isinstance(background, str):
         if background not in NAMED_BACKGROUNDS:
             raise OptionError(
-                "background must be 'uniform', 'blosum62' or a list of sequences, "
+                "`background` must be 'uniform', 'blosum62' or a list of sequences, "
                 f"not {background[:40]!r}."
             )
         return _Uniform(k) if background == "uniform" else _Blosum62(k)
-    pool = WordPool()
+    pool = KmerPool()
     for batch in as_batches(background, alphabet):  # type: ignore[arg-type]
-        require_word_size(k, batch.alphabet)
+        require_kmer_size(k, batch.alphabet)
         for spans in in_pieces(Spans.whole(batch), k):
-            pool.add(word_counts(spans, k))
-    words, counts = pool.merged()
-    if not len(words):
-        raise InputError(f"the background holds no word of {k} residues.", file=batch.source)
-    return _Observed(batch.alphabet, words, np.log(counts.sum() / counts))
+            pool.add(kmer_counts(spans, k))
+    kmers, counts = pool.merged()
+    if not len(kmers):
+        raise InputError(f"the background holds no k-mer of {k} residues.", file=batch.source)
+    return _Observed(batch.alphabet, kmers, np.log(counts.sum() / counts))
 
 
 def _require_same(background: Alphabet, measured: Alphabet) -> None:

@@ -1,15 +1,17 @@
 """From whatever a caller holds (text, any library's records, a file's records) to batches."""
 
+import dataclasses
 import itertools
 import os
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 from seqentropy._support.arrays import is_missing
 from seqentropy.alphabet import DNA, PROTEIN, Alphabet, alphabet_named
 from seqentropy.errors import InputError
-from seqentropy.sequence.batch import Batch, Entry, batches_of
+from seqentropy.sequence.batch import Batch, batches_of
 
 if TYPE_CHECKING:
     from Bio.Seq import MutableSeq, Seq
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
 
 SequenceLike: TypeAlias = "str | bytes | Seq | MutableSeq | SeqRecord"
 Sequences: TypeAlias = "SequenceLike | Iterable[Any]"
+Read = tuple[str, str, str | None]
+"""A title, the letters and any qualities."""
 StrPath = str | os.PathLike[str]
 
 RECORD_FORMATS = ("records", "fasta", "fastq")
@@ -39,7 +43,8 @@ _SIGNS_OF_LETTERS = ("reverse_complement", "iter_kmers", "symbols", "unpadded_le
 class RecordIndex(Protocol):
     """Access to any stretch of some records."""
 
-    lengths: Mapping[str, int]
+    source: str
+    lengths: dict[str, int]
 
     def batches(self, stretches: Iterable[tuple[str, str, int, int]]) -> Iterator[Batch]:
         """Make a record of each title, id, start and end, and yield them in at least one batch."""
@@ -126,7 +131,8 @@ def is_sequence(thing: object) -> bool:
         return True
     if hasattr(type(thing), "shape") or hasattr(type(thing), "items"):  # a table or an alignment
         return False
-    return any(hasattr(thing, name) for name in (*_LETTERS, *_SIGNS_OF_LETTERS))
+    # The type is asked first, since a property may read a chromosome from the disk.
+    return any(hasattr(type(thing), x) or hasattr(thing, x) for x in _LETTERS + _SIGNS_OF_LETTERS)
 
 
 class _Named(NamedTuple):
@@ -199,24 +205,47 @@ def seq_record(batch: Batch, index: int) -> "SeqRecord":
     return record
 
 
+def batches_of_reads(
+    reads: Iterable[Read], source: str, alphabet: Alphabet | None, presumed: Alphabet | None = None
+) -> Iterator[Batch]:
+    """Do as `batches_of`, for records of which all or none have qualities."""
+    waiting: deque[str] = deque()
+
+    def entries() -> Iterator[tuple[str, str]]:
+        for title, letters, qualities in reads:
+            if qualities is not None:
+                waiting.append(qualities)
+            yield title, letters
+
+    def with_qualities(batch: Batch) -> Batch:
+        if not waiting:
+            return batch
+        qualities = [waiting.popleft() for _ in range(len(batch))]
+        if list(map(len, qualities)) != batch.lengths.tolist():
+            raise InputError("a read does not have one quality for each letter.", file=source)
+        return dataclasses.replace(batch, qualities=qualities)
+
+    return map(with_qualities, batches_of(entries(), source, alphabet, presumed))
+
+
 def _packed(
     sequences: Iterable[Any], chosen: Alphabet | None, presumed: Alphabet | None, verbatim: bool
 ) -> Iterator[Batch]:
     carried: Alphabet | None = None
 
-    def kind_and_entry(sequence: Any, number: int) -> tuple[tuple[Alphabet | None, int], Entry]:
+    def kind_and_entry(sequence: Any, number: int) -> tuple[tuple[Alphabet | None, bool], Read]:
         nonlocal carried
         entry = _entry(sequence, number, verbatim)
         if entry[1]:  # a missing value belongs with its neighbours
             carried = None if type(sequence) is str else carried_alphabet(sequence)
-        return (carried, len(entry)), entry
+        return (carried, entry[2] is None), entry
 
     entries = map(kind_and_entry, sequences, itertools.count(1))
     for (own, _), alike in itertools.groupby(entries, lambda pair: pair[0]):
-        yield from batches_of((x for _, x in alike), alphabet=chosen or own, presumed=presumed)
+        yield from batches_of_reads((x for _, x in alike), "", chosen or own, presumed)
 
 
-def _entry(sequence: Any, number: int, verbatim: bool) -> Entry:
+def _entry(sequence: Any, number: int, verbatim: bool) -> Read:
     if type(sequence) is tuple and len(sequence) in (2, 3):  # from pyfastx or Biopython's iterators
         title, letters, *rest = sequence
         qualities = rest[0] if rest and verbatim else None
@@ -225,8 +254,7 @@ def _entry(sequence: Any, number: int, verbatim: bool) -> Entry:
         if verbatim:
             record = sequence.seq if isinstance(sequence, _Named) else sequence
             title, qualities = _with_description(title, record), _qualities_of(record)
-    title, text = " ".join(str(title).splitlines()), letters_of(letters)
-    return (title, text) if qualities is None else (title, text, qualities)
+    return " ".join(str(title).splitlines()), letters_of(letters), qualities
 
 
 def _with_description(name: str, record: Any) -> str:

@@ -1,213 +1,77 @@
-"""Entropy in sliding windows."""
+"""Entropy in sliding windows.
+
+A window whose n k-mers have the counts c has the entropy (n log n - Σ c log c) / n. Sliding it by
+one letter changes two counts, and so only two terms of the sum.
+"""
 
 import functools
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from seqentropy._support.arrays import (
-    Floats,
-    Ints,
-    Texts,
-    c_log_c,
-    concatenated_ranges,
-    constant_column,
-    cut_runs,
-    group_by_size,
-    offsets_of,
-)
+from seqentropy._support.arrays import Bytes, Floats, Ints, c_log_c, offsets_of
 from seqentropy._support.threads import thread_map
-from seqentropy.alphabet import DNA, PROTEIN, Alphabet
-from seqentropy.errors import OptionError, require_whole
+from seqentropy.alphabet import GAPS
+from seqentropy.errors import warn
 from seqentropy.measures.units import Base, nats_per_unit
-from seqentropy.results import Result, Track
-from seqentropy.sequence._kmers import number_words
+from seqentropy.sequence._kmers import number_kmers
 from seqentropy.sequence._windows import slide
-from seqentropy.sequence.kmers import normalized, require_word_size
-from seqentropy.sequence.records import SequenceLike, as_batch
-from seqentropy.sequence.regions import Regions, RegionsLike, Spans
-
-DEFAULT_WINDOW = {DNA: 100, PROTEIN: 12}
-MAX_WINDOW = 10_000_000
-MAX_STEP = 1_000_000_000
-
-LETTERS_AT_ONCE = 1 << 18
-_WINDOWS_AT_ONCE = 1 << 17
-
-
-class FixedPoint(NamedTuple):
-    """c log₂ c for every count that a window can hold, as integers with `unit` to the bit."""
-
-    c_log_c: Ints
-    rise: Ints
-    unit: float
-
-
-@functools.lru_cache(maxsize=2)
-def fixed_point(most: int) -> FixedPoint:
-    values = c_log_c(np.arange(most + 2))
-    unit = 2.0 ** (60 - math.ceil(math.log2(values[-1])))
-    whole = np.rint(values * unit).astype(np.int64)
-    return FixedPoint(whole, np.diff(whole), unit)
-
-
-@dataclass(frozen=True)
-class WindowOptions:
-    """How windows are laid and measured."""
-
-    alphabet: Alphabet
-    window: int
-    step: int
-    k: int
-    partial: bool
-    base: Base
-
-    @classmethod
-    def of(
-        cls,
-        alphabet: Alphabet,
-        window: int | None,
-        step: int | None,
-        k: int,
-        partial: bool,
-        base: Base,
-    ) -> "WindowOptions":
-        """Fill in the alphabet's defaults, and check the settings."""
-        window = DEFAULT_WINDOW[alphabet] if window is None else window
-        require_window(window, k, alphabet)
-        step = max(1, window // 10) if step is None else step
-        require_whole("step", step, 1, MAX_STEP)
-        nats_per_unit(base)
-        return cls(alphabet, int(window), int(step), int(k), partial, base)
-
-
-def require_window(window: int, k: int, alphabet: Alphabet, most: int = MAX_WINDOW) -> None:
-    require_whole("window", window, 1, most)
-    require_word_size(k, alphabet)
-    if k > window:
-        raise OptionError(f"A window of {window} letters holds no word of k = {k}.")
-
-
-@dataclass(frozen=True, eq=False)
-class Runs:
-    """Run `i` is ``repeats[i]`` windows of ``width[i]`` letters, a step apart, in ``spans[i]``."""
-
-    spans: Spans
-    first: Ints
-    repeats: Ints
-    width: Ints
-
-    def __getitem__(self, rows: slice | Ints) -> "Runs":
-        return Runs(self.spans[rows], self.first[rows], self.repeats[rows], self.width[rows])
-
-    def each(self, values: NDArray[Any]) -> NDArray[Any]:
-        """Give every window its run's value."""
-        return np.repeat(values, self.repeats)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Windows(Result):
-    """A row for each window. Coordinates are the record's, 0-based and half-open.
-
-    Filling memory costs more than the arithmetic, so all but `entropy` wait for their first use.
-    """
-
-    columns = ("id", "start", "end", "counted", "entropy", "normalized")
-
-    entropy: Floats
-    """NaN where under half the window's words count."""
-    runs: Runs
-    sliding: WindowOptions
-    counted_ahead: NDArray[np.int32] | None = None
-
-    def __len__(self) -> int:
-        return len(self.entropy)
-
-    @functools.cached_property
-    def counted(self) -> NDArray[np.int32]:
-        """The words that hold residues alone."""
-        if self.counted_ahead is not None:
-            return self.counted_ahead
-        return np.concatenate([block.counted for block in _blocks(self.runs, self.sliding, None)])
-
-    @functools.cached_property
-    def id(self) -> Texts:
-        ids = self.runs.spans.ids
-        return constant_column(ids[0], len(self)) if len(ids) == 1 else self.runs.each(ids)
-
-    @functools.cached_property
-    def start(self) -> Ints:
-        return concatenated_ranges(self.runs.first, self.runs.repeats, self.sliding.step)
-
-    @functools.cached_property
-    def end(self) -> Ints:
-        return np.asarray(self.start + self.runs.each(self.runs.width))
-
-    @functools.cached_property
-    def normalized(self) -> Floats:
-        """The entropy over the most that `counted` words could reach."""
-        nats = self.entropy * nats_per_unit(self.sliding.base)
-        possible = self.sliding.alphabet.size**self.sliding.k
-        return normalized(nats, self.counted.astype(np.int64), possible)
-
-    def take(self, rows: NDArray[Any] | slice) -> Self:
-        runs = self.runs[self.runs.each(np.arange(len(self.runs.first)))[rows]]
-        singles = Runs(runs.spans, self.start[rows], np.ones_like(runs.first), runs.width)
-        return type(self)(self.entropy[rows], singles, self.sliding, self.counted[rows])
-
-    def track(self) -> Track:
-        spans = self.runs.spans[np.flatnonzero(self.runs.first == self.runs.spans.start)]
-        lengths = dict(zip(spans.ids, spans.batch.lengths[spans.record].tolist(), strict=True))
-        return Track(self.id, *self.bins(), self.entropy, lengths)
-
-    def bins(self) -> tuple[Ints, Ints]:
-        """Return the stretch that stands for each window in a track, where none may overlap.
-
-        It is the `step` letters at the window's middle, or all of a window that has no
-        neighbour to overlap.
-        """
-        window, step, runs = self.sliding.window, self.sliding.step, self.runs
-        if step >= window:
-            return self.start, self.end
-        short = runs.spans.lengths < window
-        start = concatenated_ranges(
-            runs.first + ~short * ((window - step) // 2), runs.repeats, step
-        )
-        end = start + runs.each(np.where(short, runs.width, step))
-        return start, np.minimum(end, runs.each(runs.spans.end), out=end)
+from seqentropy.sequence.batch import Batch
+from seqentropy.sequence.records import Sequences, name_of
+from seqentropy.sequence.regions import RegionsLike, as_regions
+from seqentropy.sequence.selection import Selection, map_inputs
+from seqentropy.sequence.short import short_sequence
+from seqentropy.sequence.window_layout import (
+    Runs,
+    WindowOptions,
+    in_pieces,
+    lay_out,
+    lay_out_one,
+    window_options,
+)
+from seqentropy.sequence.window_table import Windows, unfilled
 
 
 def window_entropy(
-    sequence: SequenceLike,
+    sequence: Sequences,
     *,
     window: int | None = None,
     step: int | None = None,
     k: int = 1,
     partial: bool = False,
     region: RegionsLike | None = None,
+    flank: int = 0,
     base: Base = 2,
     alphabet: str = "auto",
     threads: int | None = None,
 ) -> Windows:
-    """Return the entropy of the words in each window along a sequence, in bits by default.
+    """Return the entropy of the letters or k-mers in each window, in bits by default.
 
     Only whole windows are measured, but a sequence shorter than one gets a single row.
 
     Parameters
     ----------
+    sequence
+        One sequence, or many as `sequence_table` takes them.
     window
-        In letters: by default 100 for DNA and 12 for protein.
+        Width in letters: by default 100 for DNA and 12 for protein.
     step
-        By default a tenth of the window.
+        Distance between windows: by default a tenth of the width.
     partial
         Add the next window, cut at the end, if letters were left over.
-    region
+    region, flank
         As for `sequence_table`. Windows start at a region's start.
+    k, base, alphabet, threads
+        As for `sequence_table`.
+
+    Returns
+    -------
+    Windows
+        `entropy` is NaN where under half of a window's k-mers hold only residues.
 
     Examples
     --------
@@ -215,74 +79,180 @@ def window_entropy(
     >>> windows.start, windows.entropy
     (array([0, 4]), array([2., 0.]))
     """
-    batch, regions = as_batch(sequence, alphabet), Regions(region)
-    sliding = WindowOptions.of(batch.alphabet, window, step, k, partial, base)
-    spans = regions.select(batch)
-    regions.require_found(spans.regions_found, "")
-    runs = _lay_out(spans, sliding)
-    result = Windows(np.empty(runs.repeats.sum()), runs, sliding)
-    pieces = list(_pieces(runs, sliding))
-    edges = offsets_of(np.array([piece.repeats.sum() for piece in pieces]))
-    views = (
-        Windows(result.entropy[low:high], piece, sliding)
-        for piece, low, high in zip(pieces, edges[:-1], edges[1:], strict=True)
-    )
-    deque(thread_map(_fill, views, threads if len(pieces) > 1 else 1), maxlen=0)
-    return result
+    settings = window, step, k, partial, base
+    if (
+        region is None
+        and not flank
+        and threads is None
+        and (short := short_sequence(sequence, alphabet))
+    ):
+        return _of_short_sequence(sequence, short[0], window_options(short[1], *settings))
+    job = functools.partial(_of_input, settings, threads, in_blocks=False)
+    return Windows.joined(map_inputs(job, sequence, as_regions(region, flank), alphabet))
 
 
-def window_blocks(spans: Spans, sliding: WindowOptions, threads: int | None) -> Iterable[Windows]:
-    """Yield the windows of many spans in blocks of modest size."""
-    return _blocks(_lay_out(spans, sliding), sliding, threads)
+def stream_window_entropy(
+    records: Sequences,
+    *,
+    window: int | None = None,
+    step: int | None = None,
+    k: int = 1,
+    partial: bool = False,
+    region: RegionsLike | None = None,
+    flank: int = 0,
+    base: Base = 2,
+    alphabet: str = "auto",
+    threads: int | None = None,
+) -> Iterator[Windows]:
+    """Yield the rows of `window_entropy` in blocks, so that a genome's need not fit in memory.
+
+    Parameters
+    ----------
+    records
+        One sequence, or many as `sequence_table` takes them.
+    window, step, k, partial, region, flank, base, alphabet, threads
+        As for `window_entropy`.
+
+    Returns
+    -------
+    iterator of Windows
+        At least one block. `write` and `plot.windows` take the iterator.
+
+    Examples
+    --------
+    >>> import seqentropy as se
+    >>> se.write(se.stream_window_entropy(se.read_sequences("data/lambda.fa")), "lambda.bedgraph")
+    """
+    job = functools.partial(_of_input, (window, step, k, partial, base), threads, in_blocks=True)
+    return map_inputs(job, records, as_regions(region, flank), alphabet)
 
 
-def _blocks(runs: Runs, sliding: WindowOptions, threads: int | None) -> Iterable[Windows]:
-    def measured(piece: Runs) -> Windows:
-        rows = int(piece.repeats.sum())
-        return _fill(Windows(np.empty(rows), piece, sliding, np.zeros(rows, np.int32)))
+class FixedPoint(NamedTuple):
+    """c log₂ c for every count that a window can hold, as integers with `unit` to the bit.
 
-    return thread_map(measured, _pieces(runs, sliding), threads)
+    A sum of integers cannot drift, so no value depends on where the sliding began.
+    """
 
-
-def _lay_out(spans: Spans, sliding: WindowOptions) -> Runs:
-    """Give each span a run of whole windows, then a run of one shorter window where it has one."""
-    window, step, lengths = sliding.window, sliding.step, spans.lengths
-    whole = np.maximum((lengths - window) // step + 1, 0)
-    left_over = ((whole - 1) * step + window < lengths) & (whole * step < lengths)
-    shorter = (whole == 0) | (sliding.partial & left_over)
-    runs = Runs(
-        spans[np.repeat(np.arange(len(spans)), 2)],
-        first=np.column_stack([spans.start, spans.start + whole * step]).ravel(),
-        repeats=np.column_stack([whole, shorter]).ravel(),
-        width=np.column_stack([np.full_like(whole, window), lengths - whole * step]).ravel(),
-    )
-    return runs[np.flatnonzero(runs.repeats)]
+    c_log_c: Ints
+    rise: Ints
+    unit: float
 
 
-def _pieces(runs: Runs, sliding: WindowOptions) -> Iterator[Runs]:
-    """Cut runs into tasks. Each fills its first window afresh, so it spans several of them."""
-    step = sliding.step
-    letters = max(min(LETTERS_AT_ONCE, _WINDOWS_AT_ONCE * step), 2 * sliding.window)
-    run, skipped, repeats = cut_runs(runs.repeats, max(1, letters // step))
-    cut = Runs(runs.spans[run], runs.first[run] + skipped * step, repeats, runs.width[run])
-    # Words are numbered from a task's first letter to its last, so it pays for any gaps too.
-    starts = cut.spans.batch.offsets[cut.spans.record] + cut.first
-    costs = np.maximum(repeats * step, np.abs(np.diff(starts, prepend=starts[:1])) // 2)
-    return (cut[rows] for rows in group_by_size(costs, letters))
+@functools.lru_cache(maxsize=4)
+def fixed_point(most: int) -> FixedPoint:
+    values = c_log_c(np.arange(most + 2))
+    unit = 2.0 ** (60 - math.ceil(math.log2(values[-1])))
+    whole = np.rint(values * unit).astype(np.int64)
+    return FixedPoint(whole, np.diff(whole), unit)
 
 
-def _fill(windows: Windows) -> Windows:
-    if not len(windows):
+def _slide(
+    letters: Bytes | bytes,
+    layout: Ints,
+    options: WindowOptions,
+    entropy: Floats,
+    skipped: NDArray[np.int32],
+) -> None:
+    """Fill in the windows of some runs. The rows of `layout` are their offsets, repeats, widths."""
+    alphabet = options.alphabet
+    kmers, highest = number_kmers(letters, alphabet.codes, alphabet.size, options.k)
+    terms, rise, per_bit = fixed_point(options.window)
+    unit = per_bit * nats_per_unit(options.base) / math.log(2)
+    slide(kmers, highest, layout, options.k, options.step, terms, rise, unit, skipped, entropy)
+
+
+def _fill(
+    batch: Batch, runs: Runs, options: WindowOptions, entropy: Floats, skipped: NDArray[np.int32]
+) -> None:
+    if len(runs):
+        low, high = (
+            runs.offset[0],
+            (runs.offset + (runs.repeats - 1) * options.step + runs.width).max(),
+        )
+        layout = np.array([runs.offset - low, runs.repeats, runs.width])
+        _slide(batch.letters[low:high], layout, options, entropy, skipped)
+
+
+def window_blocks(
+    selection: Selection, options: WindowOptions, threads: int | None
+) -> Iterator[Windows]:
+    """Yield the windows of a batch in blocks of modest size."""
+
+    def measured(runs: Runs) -> Windows:
+        windows = unfilled(runs, options)
+        _fill(selection.batch, runs, options, windows.entropy, windows.skipped)
         return windows
-    runs, sliding, batch = windows.runs, windows.sliding, windows.runs.spans.batch
-    starts = batch.offsets[runs.spans.record] + runs.first
-    low, high = starts.min(), (starts + (runs.repeats - 1) * sliding.step + runs.width).max()
-    words, highest = number_words(
-        batch.letters[low:high], sliding.alphabet.codes, sliding.alphabet.size, sliding.k
-    )
-    widths = np.maximum(runs.width - sliding.k + 1, 0)
-    terms, rise, per_bit = fixed_point(sliding.window)
-    unit = per_bit * nats_per_unit(sliding.base) / math.log(2)
-    layout = starts - low, runs.repeats, widths, sliding.step
-    slide(words, highest, *layout, terms, rise, unit, windows.counted_ahead, windows.entropy)
+
+    return thread_map(measured, in_pieces(lay_out(selection, options), options), threads)
+
+
+def _in_one_block(selection: Selection, options: WindowOptions, threads: int | None) -> Windows:
+    """Let the threads fill one array, since joining their blocks would take as long again."""
+    windows = unfilled(lay_out(selection, options), options)
+    pieces = list(in_pieces(windows.runs, options))
+    edges = offsets_of(np.array([piece.repeats.sum() for piece in pieces]))
+
+    def fill(number: int) -> None:
+        rows = slice(edges[number], edges[number + 1])
+        _fill(
+            selection.batch, pieces[number], options, windows.entropy[rows], windows.skipped[rows]
+        )
+
+    deque(thread_map(fill, range(len(pieces)), threads), maxlen=0)
     return windows
+
+
+def _of_short_sequence(sequence: Sequences, text: str, options: WindowOptions) -> Windows:
+    whole, has_shorter = options.windows_in(len(text))
+    done = whole * options.step
+    layout = np.array(((0, done), (whole, has_shorter), (options.window, len(text) - done)))
+    entropy, skipped = np.empty(whole + has_shorter), np.zeros(whole + has_shorter, np.int32)
+    _slide(text.encode(), layout, options, entropy, skipped)
+    runs = functools.partial(lay_out_one, name_of(sequence, 1), text, options)
+    return Windows(entropy, skipped, runs, options)
+
+
+def _of_input(
+    settings: tuple[int | None, int | None, int, bool, Base],
+    threads: int | None,
+    selections: Iterator[Selection],
+    in_blocks: bool,
+) -> Iterator[Windows]:
+    rows = _AlignedRows()
+    for selection in selections:
+        options = window_options(selection.batch.alphabet, *settings)
+        rows.note(selection)
+        if in_blocks:
+            yield from window_blocks(selection, options, threads)
+        else:
+            yield _in_one_block(selection, options, threads)
+        del selection  # a chromosome must not wait here while the next is parsed
+    rows.warn()
+
+
+class _AlignedRows:
+    """Notices an alignment: records of one length that hold gaps, or of which two are alike."""
+
+    def __init__(self) -> None:
+        self._lengths: set[int] = set()
+        self._beginnings: list[Bytes] = []
+        self._has_gaps, self._source = False, ""
+
+    def note(self, selection: Selection) -> None:
+        batch = selection.batch
+        if len(batch) and selection.regions is None and batch.qualities is None:
+            self._lengths.update((batch.lengths.min(), batch.lengths.max()))
+            self._has_gaps |= not batch.seen.isdisjoint(GAPS)
+            self._source = batch.source
+            for record in range(min(len(batch), 2 - len(self._beginnings))):
+                self._beginnings.append(batch.alphabet.codes[batch.letters_of(record)[:100_000]])
+
+    def warn(self) -> None:
+        if self._source and len(self._lengths) == 1 and len(self._beginnings) == 2:
+            one, other = self._beginnings
+            if self._has_gaps or (len(one) >= 50 and np.mean(one == other) > 0.7):
+                warn(
+                    "this looks like an alignment, but window measures the composition of each "
+                    "row alone. For the variation between rows along it, use diversity.",
+                    file=self._source,
+                )

@@ -76,15 +76,15 @@ def test_filter_accounts_for_every_read(run, save):
         {"p/1": VARIED, "q/1": VARIED, "r/1": "N" * 50},
         {"p/2": VARIED, "q/2": "G" * 50, "r/2": "A" * 50},
     )
-    files = save("liver.fq", fastq(firsts)), save("2.fq", fastq(seconds))
+    files = save("1.fq", fastq(firsts)), save("2.fq", fastq(seconds))
     kept = run(
-        "filter", *files, "--rejected", "no.fq", "--scores", "s.csv", "--report", "a_mqc.json"
+        "filter", *files, "--rejected", "no.fq", "--scores", "s.csv", "--report", "liver_mqc.json"
     ).out
     assert kept == fastq({"p/1": VARIED, "p/2": VARIED})
     assert Path("no.fq").read_text().split()[::4] == ["@q/1", "@q/2", "@r/1", "@r/2"]
     assert Path("s.csv").read_text().split()[3:6] == ["q/1,1,1,0", "q/2,2,0,0", "r/1,1,NA,0"]
     fates = {"Kept": 2, "Low complexity": 2, "No value": 1, "Dropped with mate": 1}
-    assert json.loads(Path("a_mqc.json").read_text())["data"] == {"liver": fates}
+    assert json.loads(Path("liver_mqc.json").read_text())["data"] == {"liver": fates}
 
 
 @pytest.mark.parametrize(
@@ -101,10 +101,55 @@ def test_filter_takes_fastq_as_editors_save_it(content, run):
     )
 
 
-def test_filter_takes_fasta_and_refuses_protein(run):
+def test_filter_takes_fasta_and_protein(run):
     assert run("filter", stdin=fasta(VARIED, "A" * 50)).out == fasta(VARIED)
-    assert "protein" in run("filter", stdin=fasta("MEELPQ"), status=1).err
+    proteins = run("filter", stdin=fasta("MEELPQ", "Q" * 30))
+    assert (proteins.out, "2 protein records" in proteins.err) == (fasta("MEELPQ"), True)
     assert "'E' at position 2" in run("filter", stdin=fastq({"a": "MEELPQ"}), status=1).err
+
+
+def test_filter_passes_fastq_byte_for_byte(run):
+    kept = f"@a  x \r\n{VARIED}\r\n+a  x\r\n{'@' * 50}\r\n"
+    assert run("filter", stdin=kept + fastq({"b": "A" * 50}) + kept).out == kept * 2
+
+
+@pytest.mark.parametrize(("options", "sample"), [([], "liver.2"), (["--sample", "s 1"], "s 1")])
+def test_a_sample_is_named_by_its_report(options, sample, run, save):
+    run("filter", save("R1.fq", fastq({"a": VARIED})), "--report", "liver.2_mqc.json", *options)
+    assert list(json.loads(Path("liver.2_mqc.json").read_text())["data"]) == [sample]
+
+
+@pytest.mark.parametrize("command", ["mask", "filter"])
+def test_a_suffix_gets_its_format_or_a_refusal(command, run):
+    run(command, "-o", "a.fa", stdin=fastq({"s1": VARIED}))
+    assert Path("a.fa").read_text() == fasta(VARIED)
+    assert "no qualities" in run(command, "-o", "a.fq", stdin=fasta(VARIED), status=1).err
+    assert not Path("a.fq").exists()
+
+
+@pytest.mark.parametrize("command", ["seq", "window", "mask", "filter"])
+def test_a_column_of_a_table_is_chosen(command, run):
+    table = f"name,forward,reverse\ns1,ACGTACGTACGTAAAA,{VARIED}\n"
+    assert (
+        run(command, "--column", "reverse", stdin=table).out
+        == run(command, stdin=fasta(VARIED)).out
+    )
+
+
+@pytest.mark.parametrize("arguments", [["seq"], ["seq", "--pool"], ["window", "-w", 2], ["mask"]])
+def test_the_summary_counts_what_was_measured(arguments, run):
+    said = run(
+        *arguments, "--region", "s1:1-4", "--region", "s1:3-8", stdin=fasta(VARIED, "AC")
+    ).err
+    assert "2 DNA regions, 10 letters" in said
+
+
+def test_a_named_background_and_a_file(run, save):
+    assert run("seq", "--background", "Uniform", stdin=fasta("AACC")).numbers(
+        "relative_entropy"
+    ) == [1]
+    own = run("seq", "--background", save("b.fa", fasta("AACG")), stdin=fasta("AACC"))
+    assert own.numbers("cross_entropy") == [1.5]
 
 
 def test_mates_may_come_and_go_through_pipes_that_are_served_in_step(save):

@@ -1,3 +1,4 @@
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -8,8 +9,7 @@ from hypothesis import strategies as st
 
 import seqentropy as se
 from seqentropy.complexity import masks
-from seqentropy.sequence.records import as_batches
-from support import AMINO_ACIDS, VARIED, random_text, repetitive
+from support import AMINO_ACIDS, VARIED, fasta, fastq, near, random_text, repetitive
 from twins import sequences as twins
 
 DNA = repetitive("ACGT" * 8 + "acuN-")
@@ -18,10 +18,10 @@ DNA = repetitive("ACGT" * 8 + "acuN-")
 def regions_of_each(records, alphabet, piece, **settings):
     """Mask records as one batch, cut into pieces of any size."""
     with mock.patch.multiple(masks, LETTERS_AT_ONCE=piece, _REACHES_PER_PIECE=0):
-        spans = masks.Masker(**settings).regions(next(as_batches(records, alphabet)))
-    rows = list(zip(spans.record.tolist(), spans.start.tolist(), spans.end.tolist(), strict=True))
+        found = se.low_complexity(records, alphabet=alphabet, **settings)
+    rows = list(zip(found.id, found.start.tolist(), found.end.tolist(), strict=True))
     return [
-        [[start, end] for own, start, end in rows if own == record]
+        [[start, end] for own, start, end in rows if own == str(record + 1)]
         for record in range(len(records))
     ]
 
@@ -91,9 +91,51 @@ def test_an_older_soft_mask_warns():
         ("ACGT", {"method": "seg"}, "for protein"),
         ("MEELP", {"method": "dust"}, "for DNA"),
         ("ACGT", {"method": "entropy", "k": 1}, "0.316"),
-        ("ACGT", {"k": 3}, "no setting 'k'"),
+        ("ACGT", {"k": 3}, "no setting `k`"),
     ],
 )
 def test_settings_of_another_method_are_refused(text, settings, cause):
     with pytest.raises(se.InputError, match=cause):
         se.low_complexity(text, **settings)
+
+
+def test_many_records_keep_their_annotations():
+    records = [SeqRecord(Seq("T" * 9), "a", annotations={"organism": "x"}), "GGGGGGGG"]
+    masked = list(se.mask(iter(records)))
+    assert [str(x.seq) for x in masked] == ["t" * 9, "g" * 8]
+    assert masked[0].annotations == {"organism": "x"}
+
+
+def test_every_column_of_the_summary_by_hand():
+    records = {"a": VARIED + "A" * 20 + "N" + "T" * 9, "b": VARIED, "c": ""}
+    summary = next(se.stream_mask(records)).summary
+    assert {name: column.tolist() for name, column in summary.to_dict().items()} == {
+        "id": ["a", "b", "c"], "length": [80, 50, 0], "masked": [29, 0, 0],
+        "share": near([29 / 80, 0, float("nan")]), "regions": [2, 0, 0],
+    }  # fmt: skip
+
+
+def test_a_region_is_masked_by_its_own_letters_and_keeps_its_positions():
+    records, regions = {"a": VARIED + "A" * 20}, ["a:61-70", "a:46-56"]
+    found = se.low_complexity(records, region=regions)
+    assert (found.id.tolist(), found.start.tolist(), found.end.tolist()) == (["a"], [60], [70])
+    masked = [(x.id, str(x.seq)) for x in se.mask(records, region=regions)]
+    assert masked == [("a:61-70", "a" * 10), ("a:46-56", "CAGCGAAAAAA")]
+
+
+def test_a_region_of_a_read_keeps_its_qualities(run):
+    out = run("mask", "--region", "r:3-10", stdin="@r\nCGTTTTTTTT\n+\n0123456789\n").out
+    assert out == "@r:3-10\ntttttttt\n+\n23456789\n"
+
+
+@pytest.mark.parametrize("text", [fasta(VARIED + "A" * 30, "CC"), fastq({"a x": "T" * 9})])
+@pytest.mark.parametrize("name", ["out", "out.fa", "out.bed"])
+def test_a_call_writes_what_the_command_writes(text, name, run, save):
+    run("mask", save("in", text), "-o", f"command_{name}")
+    call = se.low_complexity if name.endswith("bed") else se.mask
+    se.write(call(se.read_sequences("in")), name)
+    assert Path(name).read_text() == Path(f"command_{name}").read_text() != ""
+
+
+def test_bed_cannot_be_hard(run):
+    assert "--hard" in run("mask", "--hard", "--format", "bed", stdin=fasta(VARIED), status=2).err

@@ -1,12 +1,17 @@
+from unittest import mock
+
 import numpy as np
 import pytest
+from Bio.Seq import Seq
+from Bio.SeqRecord import SeqRecord
 from hypothesis import given
 from hypothesis import strategies as st
 
 import seqentropy as se
-from seqentropy.sequence import windows
-from support import near, random_text, repetitive
+from seqentropy.sequence import window_layout
+from support import VARIED, fasta, near, random_text, repetitive
 from twins import sequences as twins
+from twins.counts import bits
 
 
 @given(
@@ -41,7 +46,7 @@ def test_no_digit_depends_on_the_step(width, k):
 def test_no_digit_depends_on_how_the_work_is_cut(step, monkeypatch):
     text = random_text("ACGT" * 9 + "N", 20_000)
     whole = se.window_entropy(text, window=50, step=step, k=2, threads=1)
-    monkeypatch.setattr(windows, "LETTERS_AT_ONCE", 333)
+    monkeypatch.setattr(window_layout, "LETTERS_AT_ONCE", 333)
     assert np.array_equal(
         se.window_entropy(text, window=50, step=step, k=2, threads=3).entropy,
         whole.entropy,
@@ -70,3 +75,52 @@ def test_rows_can_be_taken():
 def test_impossible_settings_are_refused(settings):
     with pytest.raises(se.InputError):
         se.window_entropy("ACGT", **settings)
+
+
+def test_every_column_by_hand():
+    found = se.window_entropy({"a": "AAACNGTT", "b": "CG"}, window=5, step=3, k=2, base=4)
+    assert {name: column.tolist() for name, column in found.to_dict().items()} == {
+        "id": ["a", "a", "b"], "start": [0, 3, 0], "end": [5, 8, 2], "counted": [3, 2, 1],
+        "entropy": near([bits([2, 1]) / 2, 0.5, 0]),
+        "normalized": near([bits([2, 1]) / np.log2(3), 1, np.nan]),
+    }  # fmt: skip
+
+
+def columns(result):
+    return {name: repr(column.tolist()) for name, column in result.to_dict().items()}
+
+
+@given(st.lists(repetitive("ACGTN"), min_size=1, max_size=3), st.integers(1, 40), st.booleans())
+def test_one_record_many_records_and_a_stream_agree(texts, step, partial):
+    options = {"window": 20, "step": step, "partial": partial, "alphabet": "dna"}
+    records = [SeqRecord(Seq(text), f"r{i}") for i, text in enumerate(texts)]
+    one_by_one = se.Windows.joined(se.window_entropy(x, **options) for x in records)
+    with mock.patch.object(window_layout, "LETTERS_AT_ONCE", 50):
+        streamed = se.Windows.joined(se.stream_window_entropy(records, **options))
+    assert (
+        columns(one_by_one) == columns(se.window_entropy(records, **options)) == columns(streamed)
+    )
+
+
+def test_any_rows_keep_all_their_columns():
+    found, rows = se.window_entropy(["ACGTNAAACC", "GGCA"], window=4, step=3), np.array([3, 1, -2])
+    assert columns(found.take(rows)) == {
+        x: repr(y[rows].tolist()) for x, y in found.to_dict().items()
+    }
+
+
+def test_windows_of_other_widths_are_not_joined():
+    with pytest.raises(se.InputError, match="different"):
+        se.Windows.joined(se.window_entropy(VARIED, window=x) for x in (10, 20))
+
+
+@pytest.mark.parametrize("rows", [["AC-GT", "ACCGT"], [VARIED, VARIED[:-1] + "A", VARIED]])
+def test_an_alignment_is_pointed_to_diversity(rows, save):
+    with pytest.warns(se.InputWarning, match="use diversity"):
+        se.window_entropy(se.read_sequences(save("a.fa", fasta(*rows))))
+
+
+@pytest.mark.parametrize("rows", [["AC-GT"], ["AC-GT", "ACGT"], [VARIED, VARIED[::-1]]])
+def test_other_records_are_not(rows, save, recwarn):
+    se.window_entropy(se.read_sequences(save("a.fa", fasta(*rows))))
+    assert not recwarn

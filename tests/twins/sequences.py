@@ -15,16 +15,16 @@ def plain(text):
     return text.upper().replace("U", "T")
 
 
-def words(text, k, residues="ACGT"):
+def kmers(text, k, residues="ACGT"):
     text = plain(text) if residues == "ACGT" else text.upper()
     return Counter(
-        word for i in range(len(text) - k + 1) if set(word := text[i : i + k]) <= set(residues)
+        kmer for i in range(len(text) - k + 1) if set(kmer := text[i : i + k]) <= set(residues)
     )
 
 
 def window(text, k):
-    """Return the counted words and the entropy of one window."""
-    counts = words(text, k)
+    """Return the counted k-mers and the entropy of one window."""
+    counts = kmers(text, k)
     return counts.total(), bits(counts.values()) if 2 * counts.total() >= len(
         text
     ) - k + 1 else math.nan
@@ -54,7 +54,7 @@ def dust(text, width, threshold):
 
 def bbmap_value(text, width, k):
     n = width - k + 1
-    return np.float32(sum(c / n * math.log(n / c) for c in words(text, k).values()) / math.log(n))
+    return np.float32(sum(c / n * math.log(n / c) for c in kmers(text, k).values()) / math.log(n))
 
 
 def entropy_mask(text, width, k, threshold):
@@ -82,14 +82,14 @@ def read_score(read, width, k):
 
 def seg(text, width=12, low=2.2, high=2.5):
     def entropy(i):
-        counts = words(text[i : i + width], 1, AMINO_ACIDS)
+        counts = kmers(text[i : i + width], 1, AMINO_ACIDS)
         return math.inf if width - counts.total() > 2 else bits(counts.values()) if counts else 0
 
     def micro_ln_factorial(n):
         return round(1e6 * math.lgamma(n + 1))
 
     def ln_p(span):
-        counts = words(text[span[0] : span[1]], 1, AMINO_ACIDS)
+        counts = kmers(text[span[0] : span[1]], 1, AMINO_ACIDS)
         alike = Counter(counts[residue] for residue in AMINO_ACIDS).values() if counts else []
         ways = sum(map(micro_ln_factorial, [20, span[1] - span[0]])) - sum(
             map(micro_ln_factorial, [*alike, *counts.values()])

@@ -1,23 +1,25 @@
-"""A filter's outcome as MultiQC custom content."""
+"""A filter's counts as MultiQC custom content."""
 
 import json
+from collections.abc import Iterable
+from typing import BinaryIO
 
-from seqentropy.complexity.outcome import Outcome
+from seqentropy.complexity.filtered import FilterStats
 
 
-def multiqc_report(sample: str, outcome: Outcome) -> str:
-    """Return one bar of a section that MultiQC merges over all samples' ``*_mqc.json`` files."""
-    sieve = outcome.sieve
+def write_multiqc(samples: Iterable[FilterStats], stream: BinaryIO, threads: int | None) -> None:
+    """Write a bar for each sample. MultiQC merges the section over all ``*_mqc.json`` files."""
+    first, *others = samples
     report = {
         "id": "seqentropy_filter",
         "section_name": "seqentropy filter",
-        "description": f"Reads kept if their {sieve.method} score is at least {sieve.threshold:g}.",
+        "description": f"Reads kept if their {first.method} score is at least {first.threshold:g}.",
         "plot_type": "bargraph",
         "pconfig": {
             "id": "seqentropy_filter_plot",
             "title": "seqentropy: low-complexity filter",
             "ylab": "Reads",
         },
-        "data": {sample: outcome.fates},
+        "data": {stats.sample: stats.counts for stats in [first, *others]},
     }
-    return json.dumps(report, indent=2) + "\n"
+    stream.write(json.dumps(report, indent=2).encode() + b"\n")

@@ -1,54 +1,37 @@
 """Writing records as FASTA or FASTQ."""
 
 import functools
-import itertools
-import re
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable
 from typing import Any, BinaryIO
 
 import numpy as np
 
 from seqentropy._support.arrays import Bytes, Ints, offsets_of
+from seqentropy._support.threads import peek
+from seqentropy.complexity.filtered import ChosenReads
 from seqentropy.errors import InputError
-from seqentropy.io._records import wrapped
-from seqentropy.io.writers._record_text import fasta_text, fastq_text
-from seqentropy.io.writers.delimited import encode_text
-from seqentropy.sequence.batch import Batch
+from seqentropy.io.writers._record_text import copy_spans, fasta_text, fastq_text
+from seqentropy.sequence.batch import UNWRAPPED, Batch
 from seqentropy.sequence.records import as_batches, is_sequence
-
-_USUAL_WIDTH = 60
-_UNWRAPPED = 1 << 40
-
-
-def line_width(head: str) -> int:
-    """Return the width at which a FASTA file wraps its sequences, so that ours may do the same."""
-    if not re.search(r"(?m)^\s*>", head):
-        return _USUAL_WIDTH
-    full_lines = re.findall(r"(?m)^([^>#;\s]\S*)\n(?=[^>\s])", head)
-    return max(map(len, full_lines), default=_UNWRAPPED)
-
-
-def record_texts(batch: Batch, width: int, stop: int | None = None) -> list[bytes]:
-    """Return the text of each record: FASTQ if the batch has qualities, else FASTA."""
-    ends = batch.offsets[: None if stop is None else stop + 1].tolist()
-    letters = batch.letters[: ends[-1]].tobytes()
-    records = zip(
-        map(encode_text, batch.titles),
-        map(letters.__getitem__, map(slice, ends, ends[1:])),
-        strict=False,
-    )
-    if batch.qualities is None:
-        return [b">%b\n" % title + wrapped(text, width) for title, text in records]
-    with_qualities = zip(records, map(encode_text, batch.qualities), strict=False)
-    return [b"@%b\n%b\n+\n%b\n" % (*record, quality) for record, quality in with_qualities]
+from seqentropy.sequence.spans import text_spans
 
 
 def _write(format: str, results: Iterable[Any], stream: BinaryIO, threads: int | None) -> None:
-    """Write records, streams of them, and results that have `to_batch()`."""
-    for are_records, alike in itertools.groupby(results, is_sequence):
-        for records in [alike] if are_records else alike:
-            for batch in as_batches(records, verbatim=True):
-                stream.write(_text_of(batch, format)[0].data)
+    """Write records, streams of them, filtered reads, and results that have `to_batch()`."""
+
+    def write_one(result: Any) -> None:
+        if isinstance(result, ChosenReads):
+            stream.write(_chosen_text(result, format).data)
+        else:
+            batches = as_batches(result, verbatim=True)
+            stream.writelines(map(lambda batch: _formatted(batch, format)[0].data, batches))  # noqa: C417
+
+    # No variable holds a result while the next is made, since either may be a chromosome.
+    first, results = peek(iter(results))
+    are_records = is_sequence(first)
+    del first
+    deque(map(write_one, [results] if are_records else results), maxlen=0)
 
 
 write_records = functools.partial(_write, "records")
@@ -56,17 +39,28 @@ write_fasta = functools.partial(_write, "fasta")
 write_fastq = functools.partial(_write, "fastq")
 
 
-def _text_of(batch: Batch, format: str) -> tuple[Bytes, Ints, Ints]:
-    records = *_spans(batch.titles), batch.letters, batch.offsets
+def _formatted(batch: Batch, format: str) -> tuple[Bytes, Ints, Ints]:
+    """Return the text of a batch's records, and where each starts and ends in it."""
+    records = *text_spans(batch.titles), batch.letters, batch.offsets
     if format != "fasta" and batch.qualities is not None:
-        return fastq_text(*records, *_spans(batch.qualities))
+        return fastq_text(*records, *text_spans(batch.qualities))
     if format == "fastq" and len(batch):
         problem = "these records have no qualities, so they cannot be FASTQ. Write them as .fa."
         raise InputError(problem, file=batch.source)
-    return fasta_text(*records, getattr(batch, "line_width", 60))
+    return fasta_text(*records, batch.line_width if batch.qualities is None else UNWRAPPED)
 
 
-def _spans(texts: Sequence[str]) -> tuple[Bytes, Ints, Ints]:
-    encoded = list(map(encode_text, texts))
-    bounds = offsets_of(np.fromiter(map(len, encoded), np.int64))
-    return np.frombuffer(b"".join(encoded), np.uint8), bounds[:-1], bounds[1:]
+def _chosen_text(reads: ChosenReads, format: str) -> Bytes:
+    """Return the chosen reads, mates one after the other. A FASTQ file's pass byte for byte."""
+    texts, starts, ends = [], [], []
+    for mate in reads.mates:
+        raw = None if format == "fasta" else mate.batch.raw
+        text, start, end = _formatted(mate.batch, format) if raw is None else text_spans(raw)
+        texts.append(text)
+        starts.append(start[mate.rows][reads.chosen])
+        ends.append(end[mate.rows][reads.chosen])
+    places = offsets_of(np.subtract(ends, starts).T.ravel())
+    chosen = np.empty(places[-1], np.uint8)
+    for number, text in enumerate(texts):
+        copy_spans(text, starts[number], ends[number], chosen, places[number :: len(texts)])
+    return chosen
