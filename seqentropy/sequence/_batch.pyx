@@ -47,7 +47,8 @@ cdef inline bint is_separator(Py_UCS4 character) noexcept:
 
 
 def decode_spans(const uint8_t[::1] text, const int64_t[::1] starts, const int64_t[::1] lengths, str encoding):
-    cdef const char* codec = PyUnicode_AsUTF8AndSize(encoding, NULL)
+    # NULL means UTF-8, and saves looking the name up for each read.
+    cdef const char* codec = NULL if encoding == "utf-8" else PyUnicode_AsUTF8AndSize(encoding, NULL)
     cdef Py_ssize_t i
     return [
         PyUnicode_Decode(<char*>&text[0] + starts[i], lengths[i], <char*>codec, "surrogateescape")

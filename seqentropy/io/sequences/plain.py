@@ -66,12 +66,13 @@ def _first_line(text: Text) -> str:
 
 def _is_one_record(lines: Sequence[str]) -> bool:
     """Say whether these are the bare letters of one sequence: one line, numbered, or wrapped."""
-    parts = [re.fullmatch(r"\s*+(\d*+)(\D*+)(\d*+)\s*", line) for line in lines]
+    lettered = [line for line in lines if not "".join(line.split()).isdecimal()]
+    parts = [re.fullmatch(r"\s*+(\d*+)(\D*+)(\d*+)\s*", line) for line in lettered]
     found = [(part[1], part[2].split(), part[3]) for part in parts if part]
-    groups = [words for _, words, _ in found if words]
-    if len(found) < len(lines) or not all(_LETTERS.fullmatch("".join(words)) for words in groups):
+    groups = [words for _, words, _ in found]
+    if len(found) < len(lettered) or not all(_LETTERS.fullmatch("".join(words)) for words in groups):
         return False
-    if len(groups) < len(found):  # lines of numbers alone are a ruler
+    if len(lettered) < len(lines):  # lines of numbers alone are a ruler
         return all(map(_is_evenly_grouped, groups))
     widths = [sum(map(len, words)) for words in groups]
     if len(groups) == 1:
