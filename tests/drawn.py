@@ -4,9 +4,15 @@ import itertools
 from typing import NamedTuple
 
 import numpy as np
+from Bio.Seq import Seq
+from Bio.SeqRecord import SeqRecord
 from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_hex
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
+
+from seqentropy.plot.style import BLUE
 
 DPI = 150
 
@@ -68,3 +74,27 @@ def text_faults(figure):
 
 def millimetres(figure):
     return tuple((figure.get_size_inches() * 25.4).round(1).tolist())
+
+
+def letters_beside(figure, name):
+    """Read the residues that stand level with each label `name`, from left to right."""
+    lines = drawn_lines(figure)
+    letters = sorted((x for x in lines if "Mono" in x.font), key=lambda x: x.centre[0])
+    levels = sorted((x.centre[1] for x in lines if x.text == name), reverse=True)
+    return "".join(x.text for y in levels for x in letters if abs(x.centre[1] - y) < 0.04 * DPI)
+
+
+def spikes(ax, colour=BLUE):
+    """Return the height of each spike of one colour, by its place."""
+    return {
+        x: round(top, 3)
+        for lines in ax.collections
+        if isinstance(lines, LineCollection)
+        and len(lines.get_segments())
+        and to_hex(lines.get_color()[0]) == colour.lower()
+        for _, (x, top) in lines.get_segments()
+    }
+
+
+def records(**rows):
+    return [SeqRecord(Seq(text), name, description="") for name, text in rows.items()]

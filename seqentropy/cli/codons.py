@@ -29,6 +29,13 @@ class _Scores(alignments.Weighting):
 @alignments.alignment_input
 @common.table_output
 @figures.figure_of("entropy along the genome, above its genes")
+@common.choice(
+    "--score",
+    of=["entropy", "codon_entropy"],
+    default="entropy",
+    help="Score that the figure shows.",
+)
+@figures.features
 @common.threads
 @common.scheduler
 def command(
@@ -43,6 +50,8 @@ def command(
     output: Output,
     format: str | None,
     plot: Output | None,
+    score: str,
+    features: str | None,
     figure: figures.FigureOptions,
 ) -> Summary:
     """Measure the entropy of amino acids and of triplets, gene by gene.
@@ -50,6 +59,9 @@ def command(
     A row named as the annotated sequence is the default reference. Without --genes, the alignment
     is one reading frame. A triplet is counted only if it is three bases.
     """
+    if not plot:
+        common.warn_if_typed("score", idle="without --plot")
+    domains = se.read_features(features) if features else None
     selected = alignments.read_selection(selection, uses_all_genes=True)
     codons = se.stream_codon_entropy(
         se.open_alignments(files, stack=stack, **source),
@@ -60,5 +72,5 @@ def command(
     measured = Measured[se.Codons](keep=bool(plot))
     se.write(measured.watch(codons), output, format=format, threads=selection["threads"])
     if plot:
-        se.write(se.plot.genome(measured.results()[0]), plot)
+        se.write(se.plot.genome(measured.results(), score=score, features=domains, **figure), plot)
     return measured, plural(measured.genes, "gene"), f"entropy in {unit_name(scores['base'])}"

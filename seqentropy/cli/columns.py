@@ -42,9 +42,9 @@ class _Scores(alignments.Weighting):
 @common.output_as(*TABLE_FORMATS, "jalview")
 @figures.figure_of("the conservation figure")
 @common.choice("--score", of=SCORES, help="Score that the figure shows")
-@common.integer("--show-rows", default=0, help="Draw this many of the first rows under the bars.")
-@figures.scheme
-@figures.hide_insertions
+@figures.show_rows
+@figures.features
+@figures.columns
 @common.threads
 @common.scheduler
 def command(
@@ -62,9 +62,8 @@ def command(
     format: str | None,
     plot: Output | None,
     score: str | None,
-    scheme: str,
-    hide_insertions: bool,
-    figure: figures.FigureOptions,
+    features: str | None,
+    figure: figures.ColumnOptions,
 ) -> Summary:
     """Measure the entropy and conservation of each column of an alignment.
 
@@ -73,8 +72,9 @@ def command(
     """
     if not (jsd or score == "jsd"):
         common.warn_if_typed("smooth", idle="without --jsd")
-    if not plot:
-        common.warn_if_typed("scheme", "hide_insertions", "show_rows", idle="without --plot")
+    if not plot and score != "jsd":
+        common.warn_if_typed("score", idle="without --plot")
+    domains = se.read_features(features) if features else None
     selected = alignments.read_selection(selection, uses_all_genes=bool(plot))
     profiles = se.stream_column_entropy(
         se.open_alignments(files, stack=stack, **source),
@@ -87,6 +87,6 @@ def command(
     measured = Measured[se.Profile](keep=bool(plot))
     se.write(measured.watch(profiles), output, format=format, threads=selection["threads"])
     if plot:
-        shown = [x.without_insertions() if hide_insertions else x for x in measured.results()]
-        se.write(se.plot.conservation(shown, score=score, scheme=scheme), plot)
+        drawn = se.plot.conservation(measured.results(), score=score, features=domains, **figure)
+        se.write(drawn, plot)
     return measured, f"entropy in {unit_name(scores['base'])}"

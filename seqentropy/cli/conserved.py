@@ -45,4 +45,6 @@ def command(
     alignment = se.open_alignments(file, **source)
     regions = se.conserved_regions(alignment, **windows, **alignments.read_selection(selection))
     se.write(regions, output, format=format)
+    if plot:
+        se.write(se.plot.conserved(regions, **figure), plot)
     return describe(regions.info), plural(len(regions), "window")

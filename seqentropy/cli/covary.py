@@ -46,6 +46,6 @@ def command(
     pairs = se.covariation(alignment, **settings, **alignments.read_selection(selection))
     se.write(pairs, output, format=format, threads=selection["threads"])
     if plot:
-        se.write(se.plot.covariation(pairs), plot)
+        se.write(se.plot.covariation(pairs, **figure), plot)
     paired = f"{len(pairs.grid.column):,} paired"
     return describe(pairs.info), paired, f"information in {unit_name(pairs.base)}"

@@ -69,4 +69,6 @@ def command(
     )
     measured = Measured[se.Diversity](keep=bool(plot))
     se.write(measured.watch(found), output, format=format, threads=selection["threads"])
+    if plot:
+        se.write(se.plot.diversity(measured.results(), **figure), plot)
     return measured, f"entropy in {unit_name(intervals['base'])}"

@@ -32,8 +32,8 @@ from seqentropy.measures.units import unit_name
     help="Do not subtract the information that a few sequences show by chance.",
 )
 @alignments.grouping
-@figures.scheme
-@figures.hide_insertions
+@figures.features
+@figures.columns
 @figures.appearance
 @common.base
 @alignments.alignment_input
@@ -48,18 +48,17 @@ def command(
     base: str,
     output: Output,
     correction: bool,
-    scheme: str,
-    hide_insertions: bool,
-    figure: figures.FigureOptions,
+    features: str | None,
+    figure: figures.ColumnOptions,
 ) -> Summary:
     """Draw a sequence logo.
 
     A stack is as high as its column's information, and as wide as its share of residues. With
     groups, each gets a row of its own.
     """
+    domains = se.read_features(features) if features else None
     options = alignments.read_grouping(alignments.read_selection(selection), grouping, table)
     alignment = se.open_alignments(file, stack=True, **source)
     profile = se.column_entropy(alignment, base=base, **weighting, **options)
-    shown = profile.without_insertions() if hide_insertions else profile
-    se.write(se.plot.logo(shown, correction=correction, scheme=scheme), output)
+    se.write(se.plot.logo(profile, correction=correction, features=domains, **figure), output)
     return describe(profile.info), f"information in {unit_name(base)}"

@@ -53,4 +53,6 @@ def command(
     se.write(pieces, output, format=format, threads=selection["threads"])
     if kept:
         se.write(first.trimming, kept)
+    if plot:
+        se.write(se.plot.trim(first, **figure), plot)
     return describe(first.trimming.info), f"{first.width:,} kept"

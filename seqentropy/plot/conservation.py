@@ -1,178 +1,116 @@
 """The conservation figure."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Unpack
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 
-from seqentropy._support.arrays import Floats, Texts
-from seqentropy.alignment.columns import SCORES, Profile
-from seqentropy.alignment.reference import name_of
-from seqentropy.errors import InputError, require_choice
-from seqentropy.measures.units import max_entropy
-from seqentropy.plot.genome import genome
+from seqentropy.alignment.features import Feature
+from seqentropy.alignment.profile import Profile
+from seqentropy.errors import warn
+from seqentropy.plot.captions import title_of
+from seqentropy.plot.conservation_tracks import ConservationTracks, marks_legend
+from seqentropy.plot.features import feature_boxes
+from seqentropy.plot.genome import draw_overview
+from seqentropy.plot.layout import Layout
+from seqentropy.plot.options import FigureOptions
+from seqentropy.plot.residues import Scheme
+from seqentropy.plot.sites import (
+    first_results,
+    require_score,
+    shown_columns,
+)
 from seqentropy.plot.style import (
-    BLUE,
-    GREY,
-    INK,
-    PAGE_WIDTH,
-    PALE,
-    SMALL,
-    Page,
-    literal,
-    score_label,
     styled,
-    whole_ticks,
 )
-from seqentropy.plot.wrapping import (
-    Wrapping,
-    as_written,
-    colour_of,
-    position_label,
-    scheme_for,
-    title_of,
-)
+from seqentropy.plot.wrapping import ColumnWidths, Wrapping
 
 MOST_LETTERED = 1_000
-MOST_PANELS = 12
-_OCCUPIED, _MISSING = "#9AA5AE", "#EDE3C7"
-_BARS, _LINE, _STRIP, _NUMBERS = 0.72, 0.125, 0.12, 0.39
+_WIDTHS = ColumnWidths(least=0.054, best=0.07, most=0.16)
 
 
 @styled
 def conservation(
-    profile: Profile | Sequence[Profile], *, score: str | None = None, scheme: str = "chemistry"
+    profile: Profile | Iterable[Profile],
+    *,
+    score: str | None = None,
+    scheme: str = "chemistry",
+    hide_insertions: bool = False,
+    max_gaps: float | None = None,
+    features: Sequence[Feature] | None = None,
+    ax: Axes | None = None,
+    **options: Unpack[FigureOptions],
 ) -> Figure:
-    """Draw a bar for each column, above its residue and its occupancy, wrapped into rows.
+    """Draw a bar for each column, above its consensus and its occupancy, wrapped into rows.
 
-    A profile of over 1,000 columns, of groups or with genes is drawn by `genome`. Several
-    profiles get a panel each.
+    A bar is as high as its score and as wide as its column is full. The rows that `show_rows`
+    kept are drawn under the bars, a secondary structure above them, and each group gets bars of
+    its own. Where the letters have no room, the figure is the overview that `genome` draws. So it
+    is for over 1,000 columns, for a profile with genes or from reads, and for several profiles.
 
     Parameters
     ----------
+    profile
+        From `column_entropy`. Of several, the first 12 are drawn.
     score
-        "conservation", "entropy", "information" or "jsd".
+        "conservation", "entropy", "information" or "jsd". By default conservation, but entropy
+        for over 1,000 columns, genes and reads.
     scheme
-        How to colour a bar by its consensus: "chemistry", "charge" or "plain".
+        The colours of the residues: "chemistry", "charge" or "plain".
+    hide_insertions
+        Draw only the columns that the reference has.
+    max_gaps
+        Hide the columns in which over this share of the rows have no residue.
+    features
+        Domains and sites, from `read_features`, in the reference's positions.
+    ax
+        Draw within these axes, instead of on a new figure.
+    **options
+        `title`, `font` and `size`: see `FigureOptions`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import seqentropy as se
+    >>> globins = se.read_alignment("data/globins.sto")
+    >>> profile = se.column_entropy(globins, reference="HBB_HUMAN", show_rows=8)
+    >>> se.plot.conservation(profile, size="double").savefig("conservation.pdf")
     """
-    first, *others = [profile] if isinstance(profile, Profile) else profile
-    require_choice(
-        "score", score or SCORES[0], [x for x in SCORES if getattr(first, x) is not None]
-    )
-    if others:
-        return _panels([first, *others], score or SCORES[0])
-    if len(first) > MOST_LETTERED or first.group is not None or first.genes:
-        return genome(first, score=score or "entropy")
-    return _lettered(first, score or SCORES[0], scheme)
-
-
-def _axis_height(profile: Profile, score: str) -> float:
-    if score in ("conservation", "jsd"):
-        return 1
-    most = max_entropy(profile.alphabet.size, profile.base)
-    return float(np.nanmax(getattr(profile, score), initial=most))
-
-
-def _lettered(profile: Profile, score: str, scheme_name: str) -> Figure:
-    scheme, top = scheme_for(profile, scheme_name), _axis_height(profile, score)
-    lines = {"consensus": "Consensus"}
-    if (reference := profile.numbering.reference) is not None:
-        lines["residue"] = literal(name_of(reference), 11)
-    per_row = 60 if len(profile) <= 180 else 80
-    wrapping = Wrapping.of(profile, per_row, 1.0, _BARS + len(lines) * _LINE + _STRIP + _NUMBERS)
-    for index, row in enumerate(wrapping.rows):
-        values, ax = getattr(row, score), wrapping.axes(index, 0, _BARS)
-        _draw_bars(ax, values, [colour_of(letter, scheme) for letter in row.consensus], 0.84)
-        ax.plot(
-            *np.broadcast_arrays(np.flatnonzero(np.isnan(values)), 0.05 * top),
-            "x",
-            color=GREY,
-            ms=2.5,
-            mew=0.5,
-        )
-        ax.set(ylim=(0, top), xticks=[], axisbelow=True)
-        ax.set_yticks(
-            [0, 0.5, 1]
-            if top == 1
-            else np.arange(0, top + 1e-9, 2 if top > 3 else 1 if top >= 2 else 0.5)
-        )
-        ax.grid(axis="y", color=PALE, linewidth=0.4)
-        for number, (field, name) in enumerate(lines.items()):
-            _draw_letters(ax, row, getattr(row, field), name, -(number + 0.9) * _LINE / _BARS)
-        strip = wrapping.axes(index, _BARS + len(lines) * _LINE + 0.08, _STRIP)
-        _draw_occupancy(strip, row)
-        wrapping.number(strip, index)
-    extras: list[Artist] = []
-    if profile.missing.any():
-        extras.append(Patch(color=_MISSING, label="Missing"))
-    if np.isnan(getattr(profile, score)).any():
-        extras.append(
-            Line2D([], [], color=GREY, marker="x", ms=3, mew=0.6, ls="", label="No value")
-        )
-    return wrapping.finish(score_label(score, profile.base), scheme, extras)
-
-
-def _draw_bars(ax: Axes, heights: Floats, colours: Sequence[str], width: float) -> None:
-    x, y = np.arange(len(heights))[:, None], np.nan_to_num(heights)[:, None]
-    corners = np.stack([x + width / 2 * np.array([-1, -1, 1, 1]), y * [0, 1, 1, 0]], axis=2)
-    ax.add_collection(
-        PolyCollection(list(corners), facecolors=colours, linewidths=0), autolim=False
-    )
-
-
-def _draw_letters(ax: Axes, row: Profile, letters: Texts, name: str, y: float) -> None:
-    place: dict[str, Any] = {"transform": ax.get_xaxis_transform(), "ha": "center", "va": "center"}
-    for x, letter in enumerate(letters):
-        text, colour = (as_written(row, letter), INK) if letter else ("–", GREY)
-        ax.text(x, y, text, color=colour, family="DejaVu Sans Mono", size=SMALL, **place)
-    _name_track(ax, name, y)
-
-
-def _draw_occupancy(ax: Axes, row: Profile) -> None:
-    """Residues rise from below, and missing data hangs from above. What is left is gaps."""
-    edges = np.arange(len(row) + 1) - 0.5
-    ax.stairs(row.counted / row.rows, edges, fill=True, color=_OCCUPIED, linewidth=0)
-    ax.stairs(1 - row.missing / row.rows, edges, baseline=1, fill=True, color=_MISSING, linewidth=0)
-    ax.set(ylim=(0, 1), yticks=[])
-    ax.spines[:].set(visible=True, color=GREY, linewidth=0.4)
-    _name_track(ax, "Occupancy", 0.5)
-
-
-def _name_track(ax: Axes, name: str, y: float) -> None:
-    place: dict[str, Any] = {
-        "xycoords": "axes fraction",
-        "textcoords": "offset points",
-        "ha": "right",
-        "va": "center",
-    }
-    ax.annotate(name, (0, y), (-4, 0), size=6.5, annotation_clip=False, **place)
-
-
-def _panels(profiles: list[Profile], score: str) -> Figure:
-    if any(profile.group is not None for profile in profiles):
-        raise InputError("Groups can be drawn for only one alignment at a time.")
-    shown = profiles[:MOST_PANELS]
-    figure = Page((PAGE_WIDTH, 0.3 + 1.35 * len(shown)), layout="constrained")
-    for ax, profile in zip(figure.subplots(len(shown)), shown, strict=True):
-        own = profile if profile.numbering.reference is None else profile.without_insertions()
-        positions = own.numbering.coordinates[own.column - 1]
-        edges = np.append(np.sort(positions) - 0.5, positions.max() + 0.5)
-        values = np.nan_to_num(getattr(own, score))[np.argsort(positions)]
-        ax.fill_between(edges, np.append(values, 0), step="post", color=BLUE, linewidth=0)
-        ax.set(
-            xlim=edges[[0, -1]],
-            ylim=(0, _axis_height(own, score)),
-            xlabel=position_label(own.numbering),
-        )
-        ax.set_title(title_of(own), size=8)
-        whole_ticks(ax.xaxis)
-    figure.supylabel(score_label(score, profiles[0].base))
-    if len(shown) < len(profiles):
-        figure.suptitle(f"The first {len(shown)} of {len(profiles):,} alignments")
+    given, total = first_results(profile, Profile)
+    profiles = [shown_columns(x, hide_insertions, max_gaps) for x in given]
+    first = profiles[0]
+    is_genome = any(map(_is_genome, profiles))
+    has_rows = first.info.first_rows is not None
+    score = score or ("entropy" if is_genome and not has_rows else "conservation")
+    require_score(first, score)
+    colours = Scheme(scheme, first)
+    if total == 1 and first.k == 1 and (has_rows or not is_genome):
+        layout = Layout(ax, options, title_of(first))
+        layout.legend += [*colours.legend, *marks_legend(first, score)]
+        wrapping = Wrapping(layout, first, feature_boxes(features, [first])[0])
+        bars = ConservationTracks(first, score, colours, wrapping, layout.name_width)
+        if tracks := wrapping.tracks(bars.tracks, _WIDTHS, may_be_long=has_rows):
+            return layout.draw(tracks)
+    figure = draw_overview(profiles, total, score, features, ax, options)
+    if has_rows:
+        advice = "one alignment at a time" if total > 1 else "a `range` or a larger `size`"
+        warn(f"the figure has no room for `show_rows`, and is an overview. Try {advice}.")
     return figure
+
+
+def _is_genome(profile: Profile) -> bool:
+    """Say whether a profile calls for an overview of its variation, rather than for letters."""
+    columns = len(np.unique(profile.column))
+    hardly_varies = profile.numbering.gene and columns > 100 and (profile.entropy > 0).mean() < 0.25
+    return bool(
+        columns > MOST_LETTERED
+        or profile.k > 1
+        or profile.genes
+        or profile.info.is_reads
+        or hardly_varies
+    )

@@ -1,193 +1,128 @@
-"""Entropy along a whole genome."""
+"""The overview of a whole genome, a gene or a long protein."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+import dataclasses
+from collections.abc import Iterable, Sequence
+from typing import Unpack
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
-from seqentropy._support.arrays import Floats, Ints
 from seqentropy.alignment.codons import Codons
-from seqentropy.alignment.columns import Profile
-from seqentropy.alignment.reference import Numbering
-from seqentropy.errors import require_choice
-from seqentropy.plot.gene_track import GeneTrack
-from seqentropy.plot.labels import label_peaks
-from seqentropy.plot.style import (
-    BLUE,
-    COLOURS,
-    INK,
-    MARKERS,
-    PAGE_WIDTH,
-    PALE,
-    Page,
-    literal,
-    note_nothing,
-    score_label,
-    styled,
-    whole_ticks,
-    with_unit,
-)
-from seqentropy.plot.wrapping import position_label, title_of
+from seqentropy.alignment.features import Feature
+from seqentropy.alignment.profile import Profile
+from seqentropy.errors import InputError, plural
+from seqentropy.plot.captions import title_of
+from seqentropy.plot.features import feature_boxes
+from seqentropy.plot.layout import Layout, Track, left_margin
+from seqentropy.plot.options import FigureOptions
+from seqentropy.plot.overview import Overview
+from seqentropy.plot.sites import Sites, first_results, require_score
+from seqentropy.plot.sites import places_of as places_of
+from seqentropy.plot.spikes import ScoreStyle
+from seqentropy.plot.spikes import draw_peaks as draw_peaks
+from seqentropy.plot.style import LABEL, shortened, styled
 
-HEADROOM = 1.2
-_LEFT, _RIGHT, _TOP, _BETWEEN, _BOTTOM = 0.75, 0.25, 0.4, 0.16, 0.45
-_BINS = 2_000
-_MOST_WITH_ZEROS = 300
-_MOST_GROUPS = 8
-
-
-class _Sites(NamedTuple):
-    """A result's rows, whether they are columns or codons."""
-
-    x: Floats
-    names: Sequence[str]
-    coverage: Floats
+_NARROWEST = 0.3
+_MOST_WITH_COVERAGE = 3
 
 
 @styled
-def genome(result: Profile | Codons, *, score: str = "entropy") -> Figure:
-    """Draw a spike for each column or codon with the top peaks named, then coverage and genes.
+def genome(
+    result: Sites | Iterable[Sites],
+    *,
+    score: str = "entropy",
+    features: Sequence[Feature] | None = None,
+    ax: Axes | None = None,
+    **options: Unpack[FigureOptions],
+) -> Figure:
+    """Draw a score along a genome or a gene, above its genes and its coverage.
 
-    Sites that under half the rows cover are pale, and never named. With groups, their tracks
-    share one axis, above the divergence among them.
+    Rare variation is drawn as spikes, and the highest are named, as in ``S D614G``. Dense
+    variation is drawn as a running mean over pale spikes. A site that few rows occupy is a grey
+    hairline, and is never named. The codons of a single gene are drawn by their own numbers.
+    Groups get a panel each, or from seven on a row of a heat map, under their divergence.
+
+    Parameters
+    ----------
+    result
+        From `column_entropy` or `codon_entropy`. Several, such as the segments of a virus or
+        samples of reads, get a panel each on one scale, and the first 12 are drawn.
+    score
+        "entropy", or another column of the result: "codon_entropy", "conservation",
+        "information" or "jsd".
+    features
+        Domains and sites, from `read_features`, in the positions of the x axis.
+    ax
+        Draw within these axes, instead of on a new figure.
+    **options
+        `title`, `font` and `size`: see `FigureOptions`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import seqentropy as se
+    >>> virus = se.read_alignment("data/synthetic_virus.fa.gz")
+    >>> codons = se.codon_entropy(virus, se.read_genes("data/synthetic_virus.gff"))
+    >>> se.plot.genome(codons, size=(120, 70)).savefig("genome.pdf")
     """
-    scores = ("entropy", "codon_entropy", "conservation", "information", "jsd")
-    require_choice(
-        "score", score, [name for name in scores if getattr(result, name, None) is not None]
+    return draw_overview(*first_results(result, Profile, Codons), score, features, ax, options)
+
+
+def draw_overview(
+    results: Sequence[Sites],
+    total: int,
+    score: str,
+    features: Sequence[Feature] | None,
+    ax: Axes | None,
+    options: FigureOptions,
+) -> Figure:
+    """Draw the first of `total` results."""
+    for result in results:
+        require_score(result, score)
+    overviews = [Overview(x, score) for x in results]
+    for overview, boxes in zip(overviews, feature_boxes(features, results), strict=True):
+        overview.features = boxes
+    if total == 1:
+        layout = Layout(ax, options, title_of(results[0]))
+        return layout.draw(overviews[0].alone(layout))
+    if any(result.group is not None for result in results):
+        raise InputError("Groups can be drawn for only one alignment at a time.")
+    is_reads = results[0].info.is_reads
+    counted = plural(
+        total, "sample" if is_reads and len({x.name for x in results}) == 1 else "alignment"
     )
-    sites, values = _sites(result), getattr(result, score)
-    groups = [] if result.group is None else list(dict.fromkeys(result.group))
-    limits = sites.x.min() - 1.0, sites.x.max() + 1.0
-    genes = GeneTrack(result.genes, limits, PAGE_WIDTH - _LEFT - _RIGHT)
-    heights = [1.5, 1.3, 0.4] if groups else [2.0, 0.4]
-    figure, axes = _stack(
-        [*heights, max(genes.height, 0.35)] if genes.height else heights, limits, bool(groups)
-    )
-    quantity = "amino-acid entropy" if isinstance(result, Codons) and score == "entropy" else score
-    axes[0].set_ylabel(score_label(quantity, result.base))
-    axes[0].set_title(title_of(result), pad=22 if groups else 10)
-    if result.divergence is None:
-        draw_peaks(axes[0], sites.x, values, sites.names, sites.coverage, BLUE)
-    else:
-        _draw_groups(axes[0], sites.x, values, groups)
-        each = len(groups)
-        sites = _Sites(
-            sites.x[::each], sites.names[::each], sites.coverage.reshape(-1, each).mean(axis=1)
+    title = counted if len(results) == total else f"The first {len(results)} of {counted}"
+    layout = Layout(ax, options, title)
+    return layout.draw(_panels(overviews, layout))
+
+
+def _panels(overviews: list[Overview], layout: Layout) -> list[Track]:
+    """Stack overviews on one scale, each as wide as it is long."""
+    # Samples of one sequence share their positions, whatever each one's reads cover.
+    for overview in overviews if overviews[0].result.info.is_reads else ():
+        ends = [end for x in overviews if x.result.name == overview.result.name for end in x.limits]
+        overview.limits = min(ends), max(ends)
+    longest = max(x.limits[1] - x.limits[0] for x in overviews)
+    style = ScoreStyle.shared_by([x.scores for x in overviews], longest, overviews[0].unit)
+    layout.legend += style.legend
+    labels = {x.x_label for x in overviews}
+    layout.x_label = labels.pop() if len(labels) == 1 else "Position"
+    has_coverage = overviews[0].result.info.is_reads or len(overviews) <= _MOST_WITH_COVERAGE
+    own = [
+        [x.score_track(style, height=0.9), *([x.coverage_track()] if has_coverage else [])]
+        for x in overviews
+    ]
+    layout.left = left_margin([track for tracks in own for track in tracks])
+    stacked = []
+    for overview, (score, *coverage) in zip(overviews, own, strict=True):
+        share = max((overview.limits[1] - overview.limits[0]) / longest, _NARROWEST)
+        first, *others = overview.surrounded([score], coverage, share * layout.track_width)
+        heading = shortened(
+            title_of(overview.result).replace(r"\$", "$"), layout.track_width, LABEL
         )
-        draw_peaks(axes[1], sites.x, result.divergence[::each], sites.names, sites.coverage, INK)
-        axes[1].set_ylabel(with_unit("Divergence", result.base))
-    _draw_coverage(axes[len(heights) - 1], sites)
-    if genes.height:
-        genes.draw(axes[-1])
-    axes[-1].set_xlabel(position_label(result.numbering))
-    axes[-1].tick_params(bottom=True, labelbottom=True)
-    figure.align_ylabels(axes)
-    return figure
-
-
-def places_of(numbering: Numbering, columns: Ints) -> Floats:
-    """Return columns' positions, with those that the reference lacks between their neighbours."""
-    known = np.flatnonzero(~np.isnan(numbering.coordinates))
-    return np.interp(columns - 1, known, numbering.coordinates[known])
-
-
-def _sites(result: Profile | Codons) -> _Sites:
-    if isinstance(result, Codons):
-        gene = {
-            name: f"{literal(name, 14)} " if len(result.genes) > 1 else "codon "
-            for name in set(result.gene)
-        }
-        names = [
-            f"{gene[name]}{codon}"
-            for name, codon in zip(result.gene, result.codon.tolist(), strict=True)
-        ]
-        return _Sites(result.position.astype(np.float64), names, result.coverage)
-    labels = result.numbering.labels()[result.column - 1]
-    coverage = result.counted / (result.counted + result.gaps + result.missing)
-    return _Sites(places_of(result.numbering, result.column), labels.tolist(), coverage)
-
-
-def _stack(
-    heights: list[float], limits: tuple[float, float], with_legend: bool
-) -> tuple[Figure, list[Axes]]:
-    total = _TOP + 0.18 * with_legend + sum(heights) + _BETWEEN * (len(heights) - 1) + _BOTTOM
-    figure, axes, top = Page((PAGE_WIDTH, total)), [], total - _TOP - 0.18 * with_legend
-    for height in heights:
-        box = (
-            _LEFT / PAGE_WIDTH,
-            (top - height) / total,
-            1 - (_LEFT + _RIGHT) / PAGE_WIDTH,
-            height / total,
-        )
-        axes.append(ax := figure.add_axes(box, xlim=limits))
-        whole_ticks(ax.xaxis)
-        ax.tick_params(labelbottom=False)
-        top -= height + _BETWEEN
-    return figure, axes
-
-
-def _highest(x: Floats, y: Floats) -> Ints:
-    """Of the spikes that would share a pixel, keep the highest."""
-    order = np.argsort(-np.nan_to_num(y), kind="stable")[: np.count_nonzero(y > 0)]
-    bins = ((x[order] - x.min()) * (_BINS / (np.ptp(x) + 1))).astype(np.int64)
-    return order[np.unique(bins, return_index=True)[1]]
-
-
-def draw_peaks(
-    ax: Axes, x: Floats, y: Floats, names: Sequence[str], coverage: Floats, colour: str
-) -> None:
-    solid = np.where(coverage >= 0.5, y, np.nan)
-    width = float(np.clip(250 / len(x), 0.6, 5))
-    for values, own in [(y, PALE), (solid, colour)]:
-        shown = _highest(x, values)
-        ax.vlines(x[shown], 0, values[shown], color=own, linewidth=width)
-    highest = np.nanmax(y, initial=0)
-    ax.set_ylim(0, HEADROOM * (highest or 1))
-    if not highest:
-        note_nothing(ax, "Every value is zero")
-    label_peaks(ax, x, solid, names, colour)
-
-
-def _draw_groups(ax: Axes, x: Floats, values: Floats, groups: list[str]) -> None:
-    """Give each site one stem, with a mark for each group. Lines between sites would tangle."""
-    x, by_group = x[:: len(groups)], values.reshape(-1, len(groups)).T[:_MOST_GROUPS]
-    tops = np.nan_to_num(by_group).max(axis=0)
-    stems = _highest(x, tops)
-    ax.vlines(x[stems], 0, tops[stems], color=PALE, linewidth=0.5)
-    handles = []
-    for y, colour, marker in zip(by_group, COLOURS, MARKERS, strict=False):
-        shown = np.arange(len(x)) if len(x) <= _MOST_WITH_ZEROS else _highest(x, y)
-        style: dict[str, Any] = {"color": colour, "marker": marker, "mfc": "none", "ls": ""}
-        ax.plot(x[shown], y[shown], ms=2.8, mew=0.7, clip_on=False, zorder=3, **style)
-        handles.append(Line2D([], [], ms=4, **style))
-    ax.set_ylim(0, 1.05 * (tops.max() or 1))
-    labels = [literal(name, 64 // len(handles) + 2) for name in groups[:_MOST_GROUPS]]
-    if len(groups) > _MOST_GROUPS:
-        ax.set_title(
-            f"The first {_MOST_GROUPS} of {len(groups):,} groups", loc="right", size=7, pad=22
-        )
-    spacing = {
-        "borderaxespad": 0,
-        "borderpad": 0.2,
-        "handlelength": 1.3,
-    }
-    ax.legend(
-        handles, labels, loc="lower left", bbox_to_anchor=(0, 1.02), ncols=len(handles), **spacing
-    )
-
-
-def _draw_coverage(ax: Axes, sites: _Sites) -> None:
-    """Each pixel shows the least coverage under it, so that no dropout is smoothed away."""
-    low, high = ax.get_xlim()
-    spacing = max(float(np.median(np.abs(np.diff(sites.x)))) if len(sites.x) > 1 else 1, 1)
-    size = spacing * np.ceil((high - low) / spacing / (_BINS / 2))
-    origin = sites.x.min() - spacing / 2
-    least = np.full(int((sites.x.max() - origin) / size) + 1, np.nan)
-    np.fmin.at(least, ((sites.x - origin) / size).astype(np.int64), sites.coverage)
-    edges = origin + size * np.arange(len(least) + 1)
-    ax.stairs(100 * np.nan_to_num(least), edges, fill=True, color="#AAAAAA", linewidth=0)
-    ax.stairs(100 * np.isnan(least), edges, fill=True, color="#EEEEEE", linewidth=0)  # no gene here
-    ax.set(ylim=(0, 100), yticks=[0, 100], ylabel="Coverage\n(%)")
+        tracks = [dataclasses.replace(first, heading=heading, above=0.17), *others]
+        stacked += [dataclasses.replace(track, width=share) for track in tracks]
+    return stacked

@@ -1,23 +1,24 @@
 """Labels that keep clear of each other."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 import numpy as np
 from matplotlib.axes import Axes
-from scipy.optimize import isotonic_regression
 
 from seqentropy._support.arrays import Floats
-from seqentropy.plot.style import GREY, SMALL, text_inches
+from seqentropy.plot.style import GREY, LABEL, text_inches
 
 MOST_PEAKS = 8
-_LEAST_HEIGHT = 0.2
+HEADROOM = 0.2
+"""The inches above the data that the names of peaks need."""
+_LEAST_HEIGHT = 0.15
 _LONGEST_LEADER = 0.9
+_TIED = 0.99
+"""Two peaks are tied if the lower reaches this share of the higher."""
 
 
-def per_inch(ax: Axes) -> float:
-    """Return how much of the x axis an inch covers."""
-    low, high = ax.get_xlim()
-    return (high - low) / (ax.bbox.width / ax.figure.dpi)
+def inches_of(ax: Axes) -> tuple[float, float]:
+    return ax.bbox.width / ax.figure.dpi, ax.bbox.height / ax.figure.dpi
 
 
 def spread(wanted: Floats, widths: Floats, low: float, high: float) -> Floats:
@@ -28,31 +29,54 @@ def spread(wanted: Floats, widths: Floats, low: float, high: float) -> Floats:
     """
     packed = widths.cumsum() - widths / 2
     # With each label's own width taken out, the centres must not fall: that is isotonic regression.
-    levelled = isotonic_regression(wanted - packed).x
+    levelled = wanted - packed
+    if (np.diff(levelled) < 0).any():
+        from scipy.optimize import isotonic_regression
+
+        levelled = isotonic_regression(levelled).x
     return np.asarray(packed + np.clip(levelled, low, high - widths.sum()))
 
 
-def label_peaks(ax: Axes, x: Floats, y: Floats, names: Sequence[str], colour: str) -> None:
-    """Name the highest points along the top of the axes, which must have their final size."""
-    (low, high), top, inch = ax.get_xlim(), ax.get_ylim()[1], per_inch(ax)
-    peaks, centres = np.empty(0, np.int64), np.empty(0)
-    for peak in np.argsort(-np.nan_to_num(y), kind="stable")[:MOST_PEAKS]:
-        more = np.array(sorted([*peaks, peak], key=x.__getitem__))
-        widths = np.array([text_inches(names[own]) + 0.08 for own in more]) * inch
-        places = spread(x[more], widths, low, high)
-        is_crowded = (
-            widths.sum() > high - low or np.abs(places - x[more]).max() > _LONGEST_LEADER * inch
-        )
-        if is_crowded or not y[peak] > _LEAST_HEIGHT * top:
-            break
-        peaks, centres = more, places
-    for peak, centre in zip(peaks.tolist(), centres, strict=True):
+def label_peaks(ax: Axes, x: Floats, y: Floats, name: Callable[[int], str], colour: str) -> None:
+    """Name the highest points along the top of the axes, which must have their final size.
+
+    Peaks that are tied are named all or not at all, so that none looks special by chance.
+    """
+    y = np.nan_to_num(y)
+    ranked = np.argsort(-y, kind="stable")[: MOST_PEAKS + 1]
+    heights = np.append(y[ranked], 0)
+    for count in range(min(MOST_PEAKS, len(ranked)), 0, -1):
+        lowest = heights[count - 1]
+        if lowest > _LEAST_HEIGHT * ax.get_ylim()[1] and heights[count] < _TIED * lowest:
+            peaks = ranked[:count][np.argsort(x[ranked[:count]], kind="stable")]
+            if draw_names(ax, x[peaks], y[peaks], [name(peak) for peak in peaks.tolist()]):
+                ax.plot(x[peaks], y[peaks], "o", color=colour, ms=2.5, mew=0, clip_on=False)
+                return
+    if (
+        heights[0] > _LEAST_HEIGHT * ax.get_ylim()[1]
+        and (tied := np.count_nonzero(y >= _TIED * heights[0])) > 1
+    ):
+        note = f"{tied:,} sites are tied for the highest value"
+        ax.text(1, 1, note, size=LABEL, color=GREY, ha="right", va="top", transform=ax.transAxes)
+
+
+def draw_names(ax: Axes, x: Floats, y: Floats, names: list[str]) -> bool:
+    """Write names in the `HEADROOM`, with leaders to ascending places. Say if they had room."""
+    (low, high), top, (width, height) = ax.get_xlim(), ax.get_ylim()[1], inches_of(ax)
+    across, up = (high - low) / width, top / height
+    widths = np.array([text_inches(name, LABEL) + 0.07 for name in names]) * across
+    centres = spread(x, widths, low + 0.01 * across, high)
+    if widths.sum() > high - low or np.abs(centres - x).max() > _LONGEST_LEADER * across:
+        return False
+    bend, line = top - (HEADROOM - 0.01) * up, top - 0.11 * up
+    for place, value, centre, name in zip(x, y, centres, names, strict=True):
         ax.plot(
-            [x[peak], x[peak], centre],
-            [y[peak], 0.87 * top, 0.93 * top],
+            [place, place, centre],
+            [value, bend, line],
             color=GREY,
-            lw=0.4,
-            ls=(0, (2, 1.5)),
+            lw=0.35,
+            ls=(0, (3, 2)),
+            zorder=1,
         )
-        ax.text(centre, 0.94 * top, names[peak], size=SMALL, ha="center", va="bottom")
-    ax.plot(x[peaks], y[peaks], "o", color=colour, ms=2.5, clip_on=False)
+        ax.text(centre, line + 0.03 * up, name, size=LABEL, ha="center")
+    return True

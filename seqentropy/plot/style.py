@@ -25,16 +25,17 @@ from seqentropy.plot.options import FigureOptions, check_options, figure_inches
 
 Arguments = ParamSpec("Arguments")
 
-PAGE_WIDTH = 7.2
-"""In inches: two columns of a journal."""
+PAGE_WIDTH, PAGE_HEIGHT, POSTER_HEIGHT = 7.2, 9.4, 47
+"""In inches. A page is two columns of a journal wide."""
 
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
 PINK, SKY, INK, GREY, PALE = "#CC79A7", "#56B4E9", "#222222", "#777777", "#D4D4D4"
+SLATE, FAINT = "#56626E", "#AAAAAA"
 COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PINK, SKY, INK, GREY)
 MARKERS = "os^Dv<>P*"
 
-SMALLEST, SMALL, NORMAL, TITLE = 6, 7, 8, 9
+SMALLEST, LABEL, SMALL, NORMAL, TITLE = 6, 6.5, 7, 8, 9
 """Sizes of type, in points. Journals take none under 6."""
 
 _SETTINGS: dict[Any, Any] = {
@@ -190,7 +191,12 @@ def literal(name: object, longest: int = 50) -> str:
 
 
 def text_inches(text: str, size: float = SMALL) -> float:
-    font = FontProperties(size=size)
+    return _width(text, size, tuple(matplotlib.rcParams["font.family"]))
+
+
+@functools.lru_cache(maxsize=4096)
+def _width(text: str, size: float, families: tuple[str, ...]) -> float:
+    font = FontProperties(family=list(families), size=size)
     return text_to_path.get_text_width_height_descent(text.replace(r"\$", "$"), font, False)[0] / 72
 
 

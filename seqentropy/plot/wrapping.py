@@ -1,171 +1,233 @@
-"""What the figures that wrap an alignment's columns into rows have in common."""
+"""Wrapping an alignment's columns into rows, for the conservation figure and the logo."""
 
+import dataclasses
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.patches import Patch
+from matplotlib.lines import Line2D
+from matplotlib.transforms import ScaledTranslation
 
-from seqentropy.alignment.codons import Codons
-from seqentropy.alignment.columns import Profile
-from seqentropy.alignment.covariation import Covariation
-from seqentropy.alignment.reference import Numbering
-from seqentropy.alphabet import DNA
-from seqentropy.errors import InputError, plural, require_choice
-from seqentropy.plot.style import (
-    BLUE,
-    GREEN,
-    GREY,
-    INK,
-    ORANGE,
-    PAGE_WIDTH,
-    PINK,
-    VERMILION,
-    Page,
-    literal,
-    text_inches,
-)
+from seqentropy._support.arrays import Bools
+from seqentropy.alignment.profile import Profile
+from seqentropy.plot.captions import position_label as position_label
+from seqentropy.plot.features import Box, box_track, gene_boxes
+from seqentropy.plot.layout import Layout, Track, left_margin
+from seqentropy.plot.secondary_structure import structure_track
+from seqentropy.plot.sites import THIN, by_group, occupancy, places_of
+from seqentropy.plot.style import FAINT, INK, LABEL, POSTER_HEIGHT, text_inches, with_unit
 
-Scheme = dict[str, tuple[str, str]]
-"""The name of each class of residues, with its letters and its colour."""
-
-_SCHEMES: dict[str, Scheme] = {
-    "chemistry": {
-        "Hydrophobic": ("AVLIMC", "#444444"),
-        "Aromatic": ("FWY", PINK),
-        "Polar": ("STNQ", GREEN),
-        "Basic": ("KRH", BLUE),
-        "Acidic": ("DE", VERMILION),
-        "Gly, Pro": ("GP", ORANGE),
-    },
-    "charge": {
-        "Basic": ("KRH", BLUE),
-        "Acidic": ("DE", VERMILION),
-        "Neutral": ("ACFGILMNPQSTVWY", GREY),
-    },
-    "plain": {},
-}
-_BASES: Scheme = {"A": ("A", GREEN), "C": ("C", BLUE), "G": ("G", ORANGE), "T": ("T", VERMILION)}
-_TOP, _BOTTOM, _RIGHT, _LABEL = 0.58, 0.2, 0.15, 0.16
-_WIDEST_COLUMN = 0.4
+_NUMBERS, _BETWEEN_ROWS = 0.17, 0.1
+_DIVERGENT = 0.9
+"""Sites are marked from this share of the highest divergence."""
+_MARKED = "#FFF1BF"
 
 
-def scheme_for(profile: Profile, scheme: str) -> Scheme:
-    require_choice("scheme", scheme, _SCHEMES)
-    if profile.alphabet != DNA or scheme == "plain":
-        return _SCHEMES[scheme]
-    return {as_written(profile, name): value for name, value in _BASES.items()}
+class Row(NamedTuple):
+    """The columns that stand side by side. The x axis counts the figure's columns from 0."""
 
-
-def colour_of(letter: str | None, scheme: Scheme) -> str:
-    return next(
-        (colour for letters, colour in scheme.values() if letter and letter in letters), INK
-    )
-
-
-def as_written(profile: Profile, letter: str) -> str:
-    return "U" if profile.rna and profile.alphabet == DNA and letter == "T" else letter
-
-
-def position_label(numbering: Numbering) -> str:
-    reference = numbering.reference
-    return "Alignment column" if reference is None else f"Position in {literal(reference)}"
-
-
-def title_of(result: Profile | Codons | Covariation) -> str:
-    name = result.alignment[0] if isinstance(result, Profile) else result.name
-    worth = f" ({result.effective_rows:,.1f} effective)" if result.effective_rows else ""
-    return f"{literal(name, 40)}: {plural(result.rows, 'sequence')}{worth}"
-
-
-@dataclass(frozen=True)
-class Wrapping:
-    """Rows of equally wide columns. All lengths are in inches."""
-
-    figure: Figure
-    rows: list[Profile]
-    per_row: int
-    left: float
-    row_height: float
-
-    @classmethod
-    def of(cls, profile: Profile, per_row: int, left: float, row_height: float) -> "Wrapping":
-        """Wrap at a multiple of ten, up to `per_row`, that leaves the last row well filled."""
-        if not len(profile):
-            raise InputError("There is no column to draw.")
-        column = (PAGE_WIDTH - left - _RIGHT) / per_row
-        even = 10 * math.ceil(len(profile) / math.ceil(len(profile) / per_row) / 10)
-        per_row = min(even, len(profile))
-        rows = [profile.take(slice(i, i + per_row)) for i in range(0, len(profile), per_row)]
-        title = text_inches(title_of(profile), 9) + left + _RIGHT
-        width = (
-            PAGE_WIDTH if len(rows) > 1 else min(PAGE_WIDTH, left + 1.5 * column * per_row + _RIGHT)
-        )
-        figure = Page((max(width, title, 4.6), _TOP + len(rows) * row_height + _BOTTOM))
-        return cls(figure, rows, per_row, left, row_height)
-
-    def axes(self, row: int, below_top: float, height: float) -> Axes:
-        width, total = self.figure.get_size_inches()
-        bottom = total - _TOP - row * self.row_height - below_top - height
-        filled = len(self.rows[row]) / self.per_row
-        inches = self._row_width * filled
-        ax = self.figure.add_axes(
-            (self.left / width, bottom / total, inches / width, height / total)
-        )
-        ax.set_xlim(-0.5, len(self.rows[row]) - 0.5)
-        return ax
-
-    def number(self, ax: Axes, row: int) -> None:
-        """Tick round positions, and a row's first if there is room."""
-        own = self.rows[row]
-        positions = own.numbering.coordinates[own.column - 1]
-        every = (
-            1
-            if self.per_row <= 12 and np.nanmax(positions, initial=0) < 1000
-            else 5
-            if self.per_row <= 50
-            else 10
-        )
-        ticks = np.flatnonzero(positions % every == 0).tolist()
-        known = np.flatnonzero(~np.isnan(positions)).tolist()
-        if known and (not ticks or ticks[0] - known[0] > every * 0.6):
-            ticks.insert(0, known[0])
-        ax.set_xticks(ticks, [f"{positions[tick]:,.0f}" for tick in ticks])
-
-    def finish(self, y_label: str, scheme: Scheme, extras: Sequence[Artist] = ()) -> Figure:
-        """Add what all rows share: the title, the legend and the axes' names."""
-        figure, first = self.figure, self.rows[0]
-        width, height = figure.get_size_inches()
-
-        def write(x: float, y: float, text: str, **style: Any) -> None:
-            figure.text(x / width, y / height, text, **style)
-
-        write(self.left, height - 0.08, title_of(first), size=9, va="top")
-        swatches = [Patch(color=colour, label=name, lw=0) for name, (_, colour) in scheme.items()]
-        if handles := [*swatches, *extras]:
-            columns = len(handles) if width > 6.8 or len(swatches) < 5 else 4
-            legend = figure.legend(
-                handles=handles,
-                loc="upper left",
-                ncols=columns,
-                handlelength=0.9,
-                labelspacing=0.2,
-                borderpad=0,
-                borderaxespad=0,
-            )
-            legend.set_bbox_to_anchor((self.left / width, 1 - 0.27 / height))
-        x_label = position_label(first.numbering)
-        middle = max(self.left + self._row_width / 2, text_inches(x_label, 8) / 2 + 0.1)
-        write(middle, 0.1, x_label, ha="center")
-        centre = height - _TOP - (len(self.rows) * self.row_height - 0.35) / 2
-        write(_LABEL, centre, y_label, rotation=90, ha="center", va="center")
-        return figure
+    start: int
+    stop: int
+    column_width: float
+    """In inches."""
 
     @property
-    def _row_width(self) -> float:
-        return min(self.figure.get_figwidth() - self.left - _RIGHT, _WIDEST_COLUMN * self.per_row)
+    def limits(self) -> tuple[float, float]:
+        return self.start - 0.5, self.stop - 0.5
+
+    @property
+    def columns(self) -> range:
+        return range(self.start, self.stop)
+
+
+class ColumnWidths(NamedTuple):
+    """In inches."""
+
+    least: float
+    best: float
+    most: float
+
+
+class Wrapping:
+    """What surrounds each row of columns: features and marks above it, and numbers below."""
+
+    def __init__(self, layout: Layout, profile: Profile, features: Sequence[Box]) -> None:
+        self.groups = by_group(profile)
+        self._layout, self._sites = layout, next(iter(self.groups.values()))
+        self._boxes = self._on_columns([*gene_boxes(profile.genes), *features])
+        self._divergent = self._divergent_sites()
+        layout.x_label = position_label(profile.numbering)
+        if np.ptp(profile.column) >= len(self._sites):
+            layout.x_label += " (not all columns are shown)"
+
+    def tracks(
+        self, tracks_of: Callable[[Row], list[Track]], widths: ColumnWidths, *, may_be_long: bool
+    ) -> list[Track]:
+        """Return every row's tracks, wrapped as suits the room, or none if no wrapping fits.
+
+        A figure that `may_be_long` runs over a page if it must, unless its height was asked for.
+        """
+        if (tracks := self._best_wrapping(tracks_of, widths)) or not may_be_long:
+            return tracks
+        self._layout.page_height = POSTER_HEIGHT
+        return self._best_wrapping(tracks_of, widths)
+
+    def _best_wrapping(
+        self, tracks_of: Callable[[Row], list[Track]], widths: ColumnWidths
+    ) -> list[Track]:
+        layout, total = self._layout, len(self._sites)
+        sample = Row(0, total, widths.best)
+        # Two rows of them, since one upright label stands beside all the rows.
+        layout.left = left_margin(2 * [*self._above(sample), *tracks_of(sample)])
+        layout.narrow_to(total * widths.most)
+        most = int(layout.track_width / widths.least)
+        # Rows end at round numbers, and the last is as full as that allows.
+        even = (5 * math.ceil(total / rows / 5) for rows in range(1, total // 10 + 2))
+        best: list[Track] = []
+        best_score = 0.0
+        for per_row in dict.fromkeys(min(x, total) for x in even):
+            width = min(layout.track_width / per_row, 2 * widths.most)
+            if per_row > most:
+                continue
+            rows = [Row(i, min(i + per_row, total), width) for i in range(0, total, per_row)]
+            tracks = [track for row in rows for track in self._framed(row, tracks_of(row))]
+            stretch = layout.stretch(tracks)
+            if (score := min(width / widths.best, stretch)) > best_score:
+                best, best_score = tracks, score
+            if stretch <= width / widths.best:  # more rows could only be lower
+                break
+        return best
+
+    def _framed(self, row: Row, own: list[Track]) -> list[Track]:
+        first, *others = *self._above(row), *own
+        tracks = [
+            dataclasses.replace(first, above=first.above + _BETWEEN_ROWS * (row.start > 0)),
+            *others,
+        ]
+        numbered = partial(self._draw_numbered, tracks[-1].draw, row)
+        tracks[-1] = dataclasses.replace(tracks[-1], draw=numbered, below=_NUMBERS)
+        share = len(row.columns) * row.column_width / self._layout.track_width
+        return [dataclasses.replace(track, width=share) for track in tracks]
+
+    def _above(self, row: Row) -> list[Track]:
+        inches = len(row.columns) * row.column_width
+        tracks = [
+            *box_track(self._boxes, row.limits, inches, names_above=True),
+            *structure_track(self._sites, np.arange(float(len(self._sites))), row.limits),
+        ]
+        if len(self.groups) > 1:
+            name = with_unit("Divergence", self._sites.base).replace(" ", "\n", 1)
+            draw = partial(self._draw_divergence, row)
+            tracks.append(
+                Track(
+                    0.26,
+                    draw,
+                    row.limits,
+                    least_height=0.17,
+                    above=0.1,
+                    names=[name],
+                    numbers=0.22,
+                )
+            )
+        return tracks
+
+    def _on_columns(self, boxes: Sequence[Box]) -> list[Box]:
+        """Move boxes from positions to the columns that are shown."""
+        places = places_of(self._sites.numbering, self._sites.column)
+        is_known = ~np.isnan(self._sites.numbering.coordinates_of(self._sites.column - 1))
+        moved = []
+        for box in boxes:
+            parts = []
+            for tail, tip in box.parts:
+                inside = np.flatnonzero(is_known & ((places > tail) != (places > tip)))
+                if len(inside):
+                    ends = inside[0] - 0.5, inside[-1] + 0.5
+                    is_rightwards = (tip > tail) != self._sites.numbering.counts_down
+                    parts.append(ends if is_rightwards else ends[::-1])
+            if parts:
+                moved.append(box._replace(parts=parts))
+        return moved
+
+    def _divergent_sites(self) -> Bools:
+        """Find the sites that tell groups apart best, and explain their mark in the legend."""
+        if (divergence := self._sites.divergence) is None:
+            return np.zeros(len(self._sites), bool)
+        letters = np.array(
+            [np.where(occupancy(x) < THIN, "", x.consensus) for x in self.groups.values()]
+        )
+        differing = np.where((letters != letters[0]).any(axis=0), np.nan_to_num(divergence), 0)
+        least = math.floor(100 * _DIVERGENT * differing.max()) / 100
+        if least:
+            label = f"Divergence ≥ {least:g}"
+            self._layout.legend.append(
+                Line2D([], [], color=INK, marker="v", ms=3, ls="", label=label)
+            )
+        return np.asarray(differing >= (least or np.inf))
+
+    def shade_divergent(self, ax: Axes, row: Row) -> None:
+        spans = [(x - 0.5, 1) for x in row.columns if self._divergent[x]]
+        ax.broken_barh(
+            spans, (0, 1), transform=ax.get_xaxis_transform(), color=_MARKED, lw=0, zorder=0
+        )
+
+    def _draw_divergence(self, row: Row, ax: Axes) -> None:
+        assert self._sites.divergence is not None
+        values, x = np.nan_to_num(self._sites.divergence), np.array(row.columns)
+        top = math.ceil(10 * values.max() - 1e-9) / 10 or 1
+        self.shade_divergent(ax, row)
+        ax.vlines(
+            x,
+            0,
+            values[x],
+            colors=np.where(self._divergent[x], INK, FAINT).tolist(),
+            lw=0.5 * 72 * row.column_width,
+        )
+        marked = x[self._divergent[x]]
+        above = ax.get_xaxis_transform() + ScaledTranslation(0, 0.04, ax.figure.dpi_scale_trans)
+        ax.plot(
+            marked,
+            np.ones(len(marked)),
+            "v",
+            color=INK,
+            ms=3,
+            mew=0,
+            clip_on=False,
+            transform=above,
+        )
+        ax.set_ylim(0, top)
+        ax.set_yticks([0, top], ["0", f"{top:g}"], size=LABEL)
+        ax.spines[["left", "bottom"]].set_visible(True)
+
+    def _draw_numbered(self, draw: Callable[[Axes], None], row: Row, ax: Axes) -> None:
+        """Number round positions, and the row's first if there is room."""
+        draw(ax)
+        positions = self._sites.numbering.coordinates_of(self._sites.column - 1)
+        room = (
+            text_inches(f"{np.nanmax(positions, initial=0):,.0f}", LABEL) + 0.06
+        ) / row.column_width
+        every = next(
+            x
+            for x in (1, 5, 10, 20, 50)
+            if x >= room and (x > 1 or len(positions) <= 25) and (x != 5 or row.column_width > 0.11)
+        )
+        known = [x for x in row.columns if not np.isnan(positions[x])]
+        ticks: list[int] = []
+        for x in [*(x for x in known if positions[x] % every == 0), *known[:1]]:
+            if all(abs(x - tick) >= room for tick in ticks):
+                ticks.append(x)
+        ticks.sort()
+        ax.set_xticks(ticks, [f"{positions[x]:,.0f}" for x in ticks], size=LABEL)
+        ax.tick_params(axis="x", length=2, pad=1.5)
+
+
+def score_axis(ax: Axes, top: float) -> None:
+    """Give a low panel its axis, with as many round numbers as it has room for."""
+    room = ax.bbox.height / ax.figure.dpi / 0.16
+    step = next((x for x in (0.5, 1, 2, 4) if top / x <= min(room, 4.5)), math.floor(top))
+    ticks = np.arange(0, top + 1e-9, min(step, math.floor(10 * top) / 10) or top)
+    ax.set_ylim(0, top)
+    ax.set_yticks(ticks, [f"{tick:.3g}" for tick in ticks], size=LABEL)
+    ax.spines[["left", "bottom"]].set_visible(True)

@@ -1,48 +1,151 @@
-import io
+"""What holds for every figure of an alignment."""
 
+import functools
+import io
+import re
+
+import matplotlib
 import pytest
-from drawn import drawn_texts, text_faults
+from drawn import drawn_lines, drawn_texts, millimetres, records, text_faults
+from matplotlib.figure import Figure
 
 import seqentropy as se
 from seqentropy import plot
 from support import DATA
 
-AWKWARD = "_$\\frac{x$"
+AWKWARD = "_$\\frac{x$<b>"
 GLOBINS = se.read_alignment(DATA / "globins.sto")
 VIRUS = se.read_alignment(DATA / "synthetic_virus.fa.gz")
-GENES, HOSTS = (
-    se.read_genes(DATA / "synthetic_virus.gff"),
-    se.read_groups(DATA / "synthetic_hosts.tsv"),
-)
+GENES = se.read_genes(DATA / "synthetic_virus.gff")
+HOSTS = se.read_groups(DATA / "synthetic_hosts.tsv")
+CHAINS = se.read_groups(DATA / "globin_chains.tsv")
+FEATURES = se.read_features(DATA / "globin_features.gff")
+globins = functools.partial(se.column_entropy, GLOBINS, reference="HBB_HUMAN")
 
 FIGURES = {
-    "conservation": lambda: plot.conservation(se.column_entropy(GLOBINS, reference="HBB_HUMAN")),
-    "one row": lambda: plot.conservation(
-        se.column_entropy(GLOBINS, range="90-95"), score="entropy"
+    "conservation": lambda **x: plot.conservation(globins(), features=FEATURES, **x),
+    "rows": lambda **x: plot.conservation(globins(range="80-100", show_rows=5), **x),
+    "one column": lambda **x: plot.conservation(se.column_entropy(["N"]), **x),
+    "subfamilies": lambda **x: plot.conservation(globins(groups=CHAINS), **x),
+    "words": lambda **x: plot.conservation(globins(k=3), **x),
+    "several": lambda **x: plot.conservation([globins(), se.column_entropy(VIRUS)], **x),
+    "genome": lambda **x: plot.conservation(se.column_entropy(VIRUS, genes=GENES), **x),
+    "flat genome": lambda **x: plot.genome(se.column_entropy(["A" * 2000]), **x),
+    "groups": lambda **x: plot.genome(se.codon_entropy(VIRUS, GENES, groups=HOSTS), **x),
+    "logo": lambda **x: plot.logo(globins(range="1-70"), **x),
+    "covariation": lambda **x: plot.covariation(se.covariation(GLOBINS), **x),
+    "windows": lambda **x: plot.diversity(
+        se.diversity(VIRUS, window=500, genes=GENES, groups=HOSTS), **x
     ),
-    "one column": lambda: plot.conservation(se.column_entropy(["N"])),
-    "several": lambda: plot.conservation([se.column_entropy(GLOBINS), se.column_entropy(VIRUS)]),
-    "genome": lambda: plot.conservation(se.column_entropy(VIRUS, genes=GENES)),
-    "flat genome": lambda: plot.genome(se.column_entropy(["A" * 2000])),
-    "groups": lambda: plot.genome(se.codon_entropy(VIRUS, GENES, groups=HOSTS)),
-    "logo": lambda: plot.logo(se.column_entropy(GLOBINS, range="1-70")),
-    "covariation": lambda: plot.covariation(se.covariation(GLOBINS)),
+    "ranked": lambda **x: plot.diversity(se.diversity(VIRUS, genes=GENES), **x),
+    "conserved": lambda **x: plot.conserved(se.conserved_regions(GLOBINS), **x),
+    "trim": lambda **x: plot.trim(se.trim(GLOBINS, max_entropy=2.5), **x),
 }
 
 
 @pytest.mark.parametrize("name", FIGURES)
-def test_no_text_is_clipped_or_overlaps(name):
+def test_no_text_is_clipped_overlaps_or_is_too_small(name):
     assert text_faults(FIGURES[name]()) == []
 
 
+@pytest.mark.parametrize("name", FIGURES)
+def test_title_font_and_size_are_the_users(name):
+    title = f"{AWKWARD} and enough other words to need a second line in one column of a journal"
+    figure = FIGURES[name](title=title, font="STIXGeneral", size=(89, 100))
+    assert millimetres(figure) == (89, 100)
+    assert text_faults(figure) == []
+    lines = drawn_lines(figure)
+    assert " ".join(line.text for line in lines if line.points == 9) == title
+    assert {line.font for line in lines if len(line.text) > 1} == {"STIXGeneral"}
+
+
+@pytest.mark.parametrize(("size", "width"), [("single", 89), ("double", 183), ("120 x 80 mm", 120)])
+def test_a_size_is_in_millimetres_or_a_journals_column(size, width):
+    assert millimetres(FIGURES["rows"](size=size))[0] == width
+
+
+@pytest.mark.parametrize(
+    "name", ["conservation", "genome", "groups", "logo", "covariation", "trim"]
+)
+def test_a_size_too_small_to_read_is_refused(name):
+    with pytest.raises(se.OptionError, match="25 x 20 mm is too small for this figure"):
+        FIGURES[name](size=(25, 20))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"size": "7x5"}, "too small: 7 x 5 mm"),
+        ({"size": (2000, 90)}, "too large"),
+        ({"size": "wide"}, "such as 120x80"),
+        ({"size": (float("nan"), 90)}, "such as 120x80"),
+        ({"font": "DejaVu Sanz"}, "'DejaVu Sanz', which matplotlib does not find.*'DejaVu Sans'"),
+        ({"size": "single", "ax": Figure().subplots()}, "cannot be used with `ax`"),
+    ],
+)
+def test_wrong_options_are_refused(options, message):
+    with pytest.raises(se.OptionError, match=message):
+        FIGURES["one column"](**options)
+
+
+def test_a_misspelt_keyword_is_refused():
+    with pytest.raises(TypeError, match="titel"):
+        FIGURES["one column"](titel="x")
+
+
+def test_an_empty_title_leaves_it_out():
+    assert [x for x in drawn_texts(FIGURES["rows"](title="")) if "sequences" in x] == []
+
+
+@pytest.mark.parametrize("draw", [plot.conservation, plot.logo, plot.genome])
+def test_names_are_drawn_as_written(draw):
+    rows = records(**{AWKWARD: "ACGT"}, **{f"r{i}": "ACGA" for i in range(19)})
+    profile = se.column_entropy(rows, reference=AWKWARD, groups=["$a$", "b"] * 10)
+    assert {f"Position in {AWKWARD}", "$a$"} <= set(drawn_texts(draw(profile)))
+
+
+def saved(figure, kind):
+    figure.savefig(file := io.BytesIO(), format=kind)
+    return file.getvalue()
+
+
 @pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
-def test_the_same_input_gives_the_same_bytes(kind):
-    files = [io.BytesIO(), io.BytesIO()]
-    for file in files:
-        FIGURES["one row"]().savefig(file, format=kind)
-    assert files[0].getvalue() == files[1].getvalue()
-    assert b"/Type3" not in files[0].getvalue()
+def test_the_same_input_gives_the_same_bytes_whatever_the_users_settings(kind):
+    plain = saved(FIGURES["rows"](), kind)
+    settings = {
+        "savefig.bbox": "tight",
+        "savefig.dpi": 50,
+        "figure.facecolor": "black",
+        "savefig.transparent": True,
+        "figure.autolayout": True,
+        "axes.grid": True,
+        "font.weight": "bold",
+        "svg.fonttype": "path",
+    }
+    with matplotlib.rc_context(settings):
+        before = dict(matplotlib.rcParams)
+        assert saved(FIGURES["rows"](), kind) == plain
+        assert dict(matplotlib.rcParams) == before
 
 
-def test_the_planted_peak_is_named():
-    assert "7277" in drawn_texts(FIGURES["genome"]())
+def test_text_stays_text():
+    figure = FIGURES["rows"]()
+    texts = re.findall(r">([^<]+)</text>", saved(figure, "svg").decode())
+    assert "Position in HBB_HUMAN" in texts
+    assert "NLKGTFATLSELHCDKLHVDP" in "".join(texts)
+    assert b"/FontFile2" in (pdf := saved(figure, "pdf"))
+    assert b"/Type3" not in pdf
+
+
+@pytest.mark.parametrize("layout", ["constrained", None])
+def test_figures_are_placed_within_a_users_axes(layout):
+    figure = Figure((8, 8), layout=layout)
+    (first, second), (third, fourth) = figure.subplots(2, 2)
+    second.set_title("Mine")
+    for name, ax in [("rows", first), ("logo", second), ("genome", third), ("ranked", fourth)]:
+        assert FIGURES[name](ax=ax) is figure
+    assert text_faults(figure) == []
+    assert drawn_texts(figure).count("globins: 46 sequences") == 1
+    for ax in figure.axes:
+        assert ax.child_axes
+        assert all(ax.bbox.contains(*x) for own in ax.child_axes for x in own.bbox.corners())

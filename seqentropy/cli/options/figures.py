@@ -12,11 +12,13 @@ from seqentropy.cli.options.common import (
     Function,
     choice,
     flag,
+    integer,
+    number,
     option,
+    reads,
     together,
     warn_if_typed,
 )
-from seqentropy.errors import OptionError
 from seqentropy.io.write import FIGURE_FORMATS
 
 
@@ -73,15 +75,33 @@ def plot_of(what: str) -> Decorator:
     )
 
 
-hide_insertions = flag("--hide-insertions", "Draw only the columns that the reference has.")
-scheme = choice(
-    "--scheme",
-    of=["chemistry", "charge", "plain"],
-    default="chemistry",
-    help="The residues' colours.",
+class ColumnOptions(FigureOptions):
+    """What `columns` adds. `se.plot.conservation` and `se.plot.logo` take these."""
+
+    scheme: str
+    hide_insertions: bool
+    max_gaps: float | None
+
+
+columns = together(
+    choice(
+        "--scheme",
+        of=["chemistry", "charge", "plain"],
+        default="chemistry",
+        help="Colours of the residues in the figure.",
+    ),
+    flag("--hide-insertions", "Draw only the columns that the reference has."),
+    number(
+        "--max-gaps",
+        help="Hide from the figure the columns with a greater share of gaps and missing letters.",
+    ),
+    _before_the_work("scheme", "hide_insertions", "max_gaps"),
 )
-
-
-def require_reference_for(hide_insertions: bool, reference: str | None) -> None:
-    if hide_insertions and not reference:
-        raise OptionError("--hide-insertions needs a --reference, to which they are relative.")
+features = together(
+    reads("--features", help="Draw the domains and sites of this GFF3 or BED file."),
+    _before_the_work("features"),
+)
+show_rows = together(
+    integer("--show-rows", default=0, help="Draw this many of the first rows under the bars."),
+    _before_the_work("show_rows"),
+)

@@ -1,0 +1,99 @@
+"""Diversity through time."""
+
+import datetime
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from seqentropy.alignment.diversity import Diversity
+from seqentropy.plot.labels import inches_of
+from seqentropy.plot.layout import Layout, Track, left_margin
+from seqentropy.plot.sites import split_by
+from seqentropy.plot.spikes import numbers_width, value_axis
+from seqentropy.plot.style import (
+    COLOURS,
+    FAINT,
+    LABEL,
+    MARKERS,
+    literal,
+    text_inches,
+)
+
+
+def time_tracks(results: list[Diversity], score: str, quantity: str, layout: Layout) -> list[Track]:
+    """A line for each gene or alignment, over the number of sequences at each time."""
+    series = {
+        " ".join(filter(None, [literal(x.name, 24) * (len(results) > 1), literal(gene, 14)])): rows
+        for x in results
+        for gene, rows in split_by(x, x.gene)
+    }
+    shown = sorted(series, key=lambda name: -np.nan_to_num(series[name][score]).mean())[
+        : len(COLOURS)
+    ]
+    by = str(results[0].by)
+    layout.x_label = by.capitalize()
+    if len(shown) < len(series):
+        layout.x_label += f" (the {len(shown)} most diverse of {len(series):,} are shown)"
+    sizes = Counter[str]()
+    for result in results:
+        sizes |= result.group_rows
+    steps = {period: _time_step(period, by) for period in sorted(sizes)}
+    limits = min(steps.values()) - 0.5, max(steps.values()) + 0.5
+    highest = max(np.nanmax(series[name][score], initial=0) for name in shown)
+    styles: list[dict[str, Any]] = [
+        {"color": colour, "marker": marker, "ms": 3, "lw": 1, "label": name}
+        for name, colour, marker in zip(shown, COLOURS, MARKERS, strict=False)
+    ]
+    layout.legend += [Line2D([], [], **style) for style in styles if style["label"]]
+
+    def draw_lines(ax: Axes) -> None:
+        value_axis(ax, highest, with_names=False)
+        for name, style in zip(shown, styles, strict=True):
+            ax.plot(
+                [steps[x] for x in series[name]["group"]],
+                series[name][score],
+                clip_on=False,
+                **style,
+            )
+
+    def draw_sizes(ax: Axes) -> None:
+        most, step_inches = max(sizes.values()), inches_of(ax)[0] / (limits[1] - limits[0])
+        bars = ax.bar(list(steps.values()), [sizes[x] for x in steps], 0.7, color=FAINT)
+        ax.set_ylim(0, 1.5 * most)
+        if text_inches(f"{most:,}", LABEL) + 0.03 < step_inches:
+            ax.bar_label(bars, fmt="{:,.0f}", size=LABEL, padding=1)
+        else:
+            ax.set_yticks([0, most], ["0", f"{most:,}"], size=LABEL)
+            ax.spines["left"].set(visible=True, bounds=(0, most))
+        ticks: dict[int, str] = {}
+        for period, step in steps.items():
+            room = (text_inches(period, LABEL) + 0.05) / step_inches
+            is_inside = (limits[1] - step) * step_inches + 0.17 > text_inches(period, LABEL) / 2
+            if is_inside and all(step - other >= room for other in ticks):
+                ticks[step] = period
+        ax.set_xticks(list(ticks), list(ticks.values()), size=LABEL)
+        ax.spines["bottom"].set_visible(True)
+
+    numbers = numbers_width(highest)
+    tracks = [
+        Track(1.7, draw_lines, limits, 0.5, above=0.05, numbers=numbers, quantity=quantity),
+        Track(0.38, draw_sizes, limits, above=0.08, below=0.2, names=["Sequences"], numbers=0.2),
+    ]
+    layout.left = left_margin(tracks)
+    layout.narrow_to(0.7 * (limits[1] - limits[0]))
+    return tracks
+
+
+def _time_step(period: str, by: str) -> int:
+    """Count years, months or weeks, so that a time without sequences keeps its place.
+
+    >>> _time_step("2021-W01", "week") - _time_step("2020-W52", "week")
+    2
+    """
+    year, _, part = period.partition("-")
+    if by == "week":
+        return datetime.date.fromisocalendar(int(year), int(part[1:]), 1).toordinal() // 7
+    return 12 * int(year) + int(part) if by == "month" else int(year)

@@ -1,0 +1,278 @@
+"""Tracks stacked under a title and a legend, on a new figure or within the user's axes.
+
+All lengths are in inches, and are measured from the upper left corner.
+"""
+
+import dataclasses
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from seqentropy.errors import OptionError
+from seqentropy.plot.options import FigureOptions, requested_inches, too_small
+from seqentropy.plot.style import (
+    LABEL,
+    PAGE_HEIGHT,
+    PAGE_WIDTH,
+    POSTER_HEIGHT,
+    SMALL,
+    SMALLEST,
+    TITLE,
+    Page,
+    text_inches,
+    title_text,
+    whole_ticks,
+    wrapped,
+)
+
+_EDGE, _RIGHT, _GAP = 0.05, 0.18, 0.06
+_TITLE_LINE, _LINE = 0.16, 0.125
+_LEGEND_KEY = 0.3
+
+
+@dataclass(frozen=True)
+class Track:
+    """One axes of the stack."""
+
+    height: float
+    draw: Callable[[Axes], None]
+    limits: tuple[float, float]
+    least_height: float | None = None
+    """If this is given, the track shrinks and grows with the figure."""
+    above: float = 0.03
+    below: float = 0.0
+    width: float = 1.0
+    """As a share of the widest track."""
+    names: Sequence[str] = ()
+    """They stand level at the left, evenly spaced."""
+    numbers: float = 0.0
+    """The room for the numbers of an axis, between the track and its names."""
+    heading: str = ""
+    """Stands in the room `above`."""
+    quantity: str = ""
+    """Stands upright at the far left, once for all the tracks that share it."""
+
+
+def left_margin(tracks: Sequence[Track]) -> float:
+    """Return the room that the labels at the left of these tracks need."""
+    upright = (_names_width(span) + 2 * _LINE for span in _by_quantity(tracks).values())
+    return _EDGE + max([_names_width(tracks), *upright])
+
+
+def _by_quantity(tracks: Sequence[Track]) -> dict[str, Sequence[Track]]:
+    """Return the tracks that each quantity's label stands beside."""
+    quantities = [track.quantity for track in tracks]
+    return {
+        name: tracks[quantities.index(name) : len(tracks) - quantities[::-1].index(name)]
+        for name in filter(None, quantities)
+    }
+
+
+def _names_width(tracks: Sequence[Track]) -> float:
+    return max(
+        (_GAP + track.numbers) + text_inches(line, LABEL)
+        for track in tracks
+        for line in "\n".join(track.names).split("\n")
+    )
+
+
+def numbered(track: Track) -> Track:
+    """Return a track with the positions numbered under it."""
+
+    def draw(ax: Axes) -> None:
+        track.draw(ax)
+        whole_ticks(ax.xaxis, 10)
+        ax.tick_params(axis="x", labelsize=LABEL, pad=2)
+        ax.spines["bottom"].set_visible(True)
+
+    return dataclasses.replace(track, draw=draw, below=0.19)
+
+
+class Layout:
+    """The room for a figure: the user's `ax`, the `size` that was asked for, or else a page."""
+
+    def __init__(self, ax: Axes | None, options: FigureOptions, title: str) -> None:
+        self._ax, self._options, self._title = ax, options, title
+        width, self.fixed_height = requested_inches(options) if ax is None else _inches_of(ax)
+        self.width, self._may_narrow = width or PAGE_WIDTH, width is None
+        self.page_height = PAGE_HEIGHT
+        self.left = 0.0
+        self.legend: list[Artist] = []
+        self.x_label = ""
+        if ax and options.get("title") is None and (ax.get_title() or ax.get_title("left")):
+            self._title = ""
+
+    @property
+    def track_width(self) -> float:
+        return self.width - self.left - _RIGHT
+
+    @property
+    def name_width(self) -> float:
+        """The most room that one name at the left may take."""
+        return min(self.width / 5, 1.3)
+
+    def narrow_to(self, track_width: float) -> None:
+        """Give up width that the tracks do not need, unless the width was asked for."""
+        if self._may_narrow:
+            self.width = min(self.width, max(self.left + track_width + _RIGHT, 3.5))
+
+    def stretch(self, tracks: Sequence[Track]) -> float:
+        """Return how many times their own height the flexible tracks get, or 0 if they misfit."""
+        flexible = [x for x in tracks if x.least_height is not None]
+        own = sum(track.height for track in flexible)
+        room = (self.fixed_height or self.page_height) - self._height(tracks, 0)
+        if any(x.height * room / own < (x.least_height or 0) for x in flexible):
+            return 0
+        return room / own if self.fixed_height else min(room / own, 1)
+
+    def too_small(self, reason: str) -> OptionError:
+        error = too_small(self.width, self.fixed_height or self.page_height, reason)
+        return OptionError(error.problem.replace("`size`", "`ax`")) if self._ax else error
+
+    def draw(self, tracks: Sequence[Track]) -> Figure:
+        """Draw the tracks from the top down. They run over a page only if they must."""
+        if not self.stretch(tracks):
+            self.page_height = POSTER_HEIGHT
+        stretch = self.stretch(tracks)
+        if not stretch or self.track_width < 0.7:
+            raise self.too_small("its labels leave no room for the data")
+        canvas = _Canvas(self._ax, self.width, self.fixed_height or self._height(tracks, stretch))
+        y = self._draw_heading(canvas)
+        spans: dict[str, tuple[float, float]] = {}
+        for track in tracks:
+            y += track.above
+            height = track.height * (1 if track.least_height is None else stretch)
+            ax = canvas.axes(self.left, y, track.width * self.track_width, height)
+            ax.set(xlim=track.limits, xticks=[], yticks=[], facecolor="none")
+            ax.spines[:].set_visible(False)
+            track.draw(ax)
+            self._draw_names(canvas, track, y, height)
+            if track.heading:
+                canvas.text(self.left, y - 0.04, track.heading, size=LABEL, weight="bold")
+            spans[track.quantity] = spans.get(track.quantity, (y,))[0], y + height
+            y += height + track.below
+        for quantity, beside in _by_quantity(tracks).items():
+            top, bottom = spans[quantity]
+            text = _in_two_lines(quantity, bottom - top + 0.1)
+            x = self.left - _names_width(beside) - _LINE * (1 if "\n" in text else 0.6)
+            canvas.text(x, (top + bottom) / 2, text, rotation=90, **_CENTRED)
+        widest = max(track.width for track in tracks) * self.track_width
+        for number, line in enumerate(self._x_label_lines):
+            half = text_inches(line) / 2 + _EDGE
+            x = min(max(self.left + widest / 2, half), self.width - half)
+            canvas.text(x, y + (number + 0.6) * _LINE, line, **_CENTRED)
+        return canvas.figure
+
+    def _draw_names(self, canvas: "_Canvas", track: Track, top: float, height: float) -> None:
+        is_crowded = len(track.names) > 1 and height / len(track.names) < 0.098
+        for index, name in enumerate(track.names):
+            x, y = self.left - _GAP - track.numbers, top + height * (index + 0.5) / len(track.names)
+            canvas.text(x, y, name, size=SMALLEST if is_crowded else LABEL, ha="right", va="center")
+
+    def _height(self, tracks: Sequence[Track], stretch: float) -> float:
+        heading = _TITLE_LINE * len(self._title_lines) + _LINE * self._legend_shape[0]
+        body = sum(
+            x.above + x.below + x.height * (1 if x.least_height is None else stretch)
+            for x in tracks
+        )
+        return 3 * _EDGE + heading + body + _LINE * len(self._x_label_lines)
+
+    @property
+    def _heading_left(self) -> float:
+        return self.left if self.width > 5 else _EDGE
+
+    @property
+    def _title_lines(self) -> list[str]:
+        room = self.width - self._heading_left - _EDGE
+        return title_text(self._title, self._options, room).splitlines()
+
+    @property
+    def _x_label_lines(self) -> list[str]:
+        return wrapped(self.x_label, self.width - 2 * _EDGE).splitlines()
+
+    @property
+    def _legend_shape(self) -> tuple[int, int]:
+        """Return the fewest rows in which the legend fits the width, and its columns."""
+        widths = [text_inches(str(x.get_label()), LABEL) + _LEGEND_KEY for x in self.legend]
+        for rows in range(1, len(widths) + 1):
+            columns = math.ceil(len(widths) / rows)
+            needed = sum(map(max, np.array_split(widths, columns)))
+            if needed - 0.1 <= self.width - self._heading_left or columns == 1:
+                return rows, columns
+        return 0, 0
+
+    def _draw_heading(self, canvas: "_Canvas") -> float:
+        y = _EDGE
+        for line in self._title_lines:
+            y += _TITLE_LINE
+            canvas.text(self._heading_left, y - 0.05, line, size=TITLE)
+        rows, columns = self._legend_shape
+        if rows:
+            canvas.legend(self._heading_left, y + 0.01, self.legend, columns)
+        return y + rows * _LINE + _EDGE
+
+
+_CENTRED: dict[str, Any] = {"size": SMALL, "ha": "center", "va": "center"}
+
+
+def _in_two_lines(text: str, inches: float) -> str:
+    """Break a label that is too long where the two lines are most nearly equal."""
+    if text_inches(text) <= inches or " " not in text:
+        return text
+    breaks = (index for index, letter in enumerate(text) if letter == " ")
+    at = min(breaks, key=lambda index: abs(2 * index - len(text)))
+    return f"{text[:at]}\n{text[at + 1 :]}"
+
+
+def _inches_of(ax: Axes) -> tuple[float, float]:
+    """Empty the user's axes of their frame, and return the size that they then have."""
+    ax.set_axis_off()
+    figure = ax.get_figure(root=True)
+    assert figure is not None
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    return ax.bbox.width / figure.dpi, ax.bbox.height / figure.dpi
+
+
+class _Canvas:
+    """Places things by inches, on a new figure or within the user's axes."""
+
+    def __init__(self, ax: Axes | None, width: float, height: float) -> None:
+        self._owner: Axes | Figure = ax or Page((width, height))
+        self._width, self._height = width, height
+        figure = self._owner.get_figure(root=True)
+        assert figure is not None
+        self.figure = figure
+        self._transform = ax.transAxes if ax else figure.transFigure
+
+    def _place(self, x: float, y: float) -> tuple[float, float]:
+        return x / self._width, 1 - y / self._height
+
+    def axes(self, x: float, y: float, width: float, height: float) -> Axes:
+        box = (*self._place(x, y + height), width / self._width, height / self._height)
+        owner = self._owner
+        return owner.inset_axes(box) if isinstance(owner, Axes) else owner.add_axes(box)
+
+    def text(self, x: float, y: float, text: str, **style: Any) -> None:
+        self._owner.text(*self._place(x, y), text, transform=self._transform, **style)
+
+    def legend(self, x: float, y: float, handles: Sequence[Artist], columns: int) -> None:
+        self._owner.legend(
+            handles=handles,
+            ncols=columns,
+            loc="upper left",
+            bbox_to_anchor=self._place(x, y),
+            bbox_transform=self._transform,
+            fontsize=LABEL,
+            handlelength=1.1,
+            columnspacing=1.2,
+            labelspacing=0.3,
+            borderpad=0,
+            borderaxespad=0,
+        )

@@ -1,0 +1,183 @@
+"""The tracks of an overview: scores, groups, genes and coverage along one alignment."""
+
+import dataclasses
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from seqentropy.alignment.codons import Codons
+from seqentropy.alignment.profile import Profile
+from seqentropy.plot.captions import group_label, position_label, site_name
+from seqentropy.plot.features import Box, box_track, gene_boxes
+from seqentropy.plot.heat_map import HeatMap
+from seqentropy.plot.layout import Layout, Track, left_margin, numbered
+from seqentropy.plot.secondary_structure import structure_track
+from seqentropy.plot.sites import Sites, by_group, is_one_gene, occupancy, positions_of, rows_of
+from seqentropy.plot.spikes import (
+    Scores,
+    ScoreStyle,
+    bin_edges,
+    bins_of,
+    numbers_width,
+)
+from seqentropy.plot.style import (
+    INK,
+    LABEL,
+    score_label,
+    with_unit,
+)
+
+_MOST_GROUP_PANELS = 6
+_COVERED, _NOT_MEASURED = "#B4BDC4", "#F0F0F0"
+
+
+class Overview:
+    """One result along its positions."""
+
+    def __init__(self, result: Sites, score: str) -> None:
+        self.result, self._score = result, score
+        self._groups = by_group(result)
+        self._sites = sites = next(iter(self._groups.values()))
+        self.features: Sequence[Box] = ()
+        self._genes = gene_boxes(result.genes)
+        self.x_label = position_label(result.numbering)
+        self._x, self._step = positions_of(sites), 1
+        if isinstance(sites, Codons) and is_one_gene(sites):
+            self._genes = []
+            self.x_label = position_label(dataclasses.replace(result.numbering, gene=sites.gene[0]))
+        elif isinstance(sites, Codons):
+            self._step = 3
+        if result.variable_only:
+            self.x_label += " (variable sites only)"
+        self.limits = self._x.min() - 0.5, self._x.max() + 0.5
+        self.scores = self._scores_of(sites)
+        is_amino_acids = isinstance(result, Codons) and score == "entropy"
+        self._quantity = score_label("amino-acid entropy" if is_amino_acids else score, result.base)
+
+    @property
+    def unit(self) -> str:
+        """What the x axis counts."""
+        return "codons" if self.x_label.startswith("Codon") else "positions"
+
+    def alone(self, layout: Layout) -> list[Track]:
+        """Return the tracks of a figure that shows this result and no other."""
+        layout.x_label = self.x_label
+        every = [self._scores_of(group) for group in self._groups.values()]
+        style = ScoreStyle.shared_by(every, self.limits[1] - self.limits[0], self.unit)
+        if self.result.group is None:
+            layout.legend += style.legend
+            return self.fitted([self.score_track(style, height=1.8)], layout)
+        divergence = self._divergence_track()
+        if len(every) <= _MOST_GROUP_PANELS:
+            layout.legend = style.legend
+            panels = [
+                Track(
+                    0.6,
+                    partial(style.draw, scores, None),
+                    self.limits,
+                    least_height=0.25,
+                    above=0.1,
+                    names=[group_label(name, self.result.group_rows[name], layout.name_width)],
+                    numbers=numbers_width(style.highest),
+                    quantity=self._quantity,
+                )
+                for name, scores in zip(self._groups, every, strict=True)
+            ]
+            if layout.stretch(tracks := self.fitted([divergence, *panels], layout)):
+                return tracks
+        rows = dict(zip(self._groups, every, strict=True))
+        heat_map = HeatMap(rows, self.limits, self._step, is_dense=bool(style.window))
+        sizes = {name: self.result.group_rows[name] for name in rows}
+        return heat_map.fitted(
+            sizes, self._quantity, layout, lambda own: self.fitted([divergence, *own], layout)
+        )
+
+    def fitted(self, tracks: list[Track], layout: Layout) -> list[Track]:
+        """Set the layout's margin for these tracks, and return them with their surroundings."""
+        coverage = [self.coverage_track()]
+        layout.left = left_margin([*tracks, *coverage])
+        return self.surrounded(tracks, coverage, max(layout.track_width, 0.1))
+
+    def surrounded(self, tracks: list[Track], coverage: list[Track], inches: float) -> list[Track]:
+        """Put features above the tracks, and genes, the coverage and the numbers below."""
+        sites = self._sites
+        *others, last = [
+            *box_track(self.features, self.limits, inches, names_above=True),
+            *(structure_track(sites, self._x, self.limits) if isinstance(sites, Profile) else []),
+            *tracks,
+            *box_track(self._genes, self.limits, inches, names_above=False),
+            *coverage,
+        ]
+        return [*others, numbered(last)]
+
+    def score_track(self, style: ScoreStyle, height: float) -> Track:
+        names = None if style.window else self._namer(self._score)
+        draw = partial(style.draw, self.scores, names)
+        least = 0.3 if style.window else 0.38
+        return Track(
+            height,
+            draw,
+            self.limits,
+            least,
+            above=0.05,
+            numbers=numbers_width(style.highest),
+            quantity=self._quantity,
+        )
+
+    def coverage_track(self) -> Track:
+        name = "Depth" if self.result.info.is_reads else "Coverage\n(%)"
+        return Track(0.2, self._draw_coverage, self.limits, above=0.1, names=[name], numbers=0.26)
+
+    def _scores_of(self, group: Sites) -> Scores:
+        return Scores(self._x, getattr(group, self._score), occupancy(group))
+
+    def _namer(self, score: str) -> Callable[[int], str]:
+        return partial(site_name, list(self._groups.values()), score, with_gene=self._step == 3)
+
+    def _divergence_track(self) -> Track:
+        assert self._sites.divergence is not None
+        # A site that one whole group lacks is no less divergent for that.
+        fullest = np.max([occupancy(group) for group in self._groups.values()], axis=0)
+        scores = Scores(self._x, self._sites.divergence, fullest)
+        style = ScoreStyle(scores.highest, None, INK, self.unit)
+        draw = partial(style.draw, scores, self._namer("divergence"))
+        quantity = with_unit("Divergence", self.result.base)
+        return Track(
+            1,
+            draw,
+            self.limits,
+            least_height=0.5,
+            above=0.05,
+            numbers=numbers_width(style.highest),
+            quantity=quantity,
+        )
+
+    def _draw_coverage(self, ax: Axes) -> None:
+        """Each pixel shows the least coverage under it, so that no dropout is smoothed away."""
+        groups, is_reads = self._groups.values(), self.result.info.is_reads
+        if is_reads:
+            values = (self._sites.counted + self._sites.gaps).astype(np.float64)
+        else:
+            values = 100 * sum(x.counted for x in groups) / np.maximum(sum(map(rows_of, groups)), 1)
+        is_main = np.ones(len(values), bool)
+        if isinstance(self._sites, Profile) and self.result.numbering.reference:
+            is_main = ~np.isnan(self._sites.position)
+        edges = bin_edges(self.limits, 800, self._step)
+        least = np.full(len(edges) - 1, np.nan)
+        np.fmin.at(least, bins_of(self._x[is_main], edges), values[is_main])
+        if is_reads:
+            top = math.ceil(math.log10(values.max(initial=10)))
+            least = np.log10(np.fmax(least, 1))
+            ax.set_yticks(
+                [0, top], ["1", f"{10**top:,}" if top < 4 else f"{10 ** (top - 3):,}k"], size=LABEL
+            )
+        else:
+            top = 100
+            ax.set_yticks([0, top], ["0", "100"], size=LABEL)
+        ax.stairs(np.nan_to_num(least), edges, fill=True, color=_COVERED, linewidth=0)
+        ax.stairs(top * np.isnan(least), edges, fill=True, color=_NOT_MEASURED, linewidth=0)
+        ax.set_ylim(0, top)
+        ax.spines["left"].set_visible(True)

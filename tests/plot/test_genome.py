@@ -1,0 +1,180 @@
+import numpy as np
+import pytest
+from drawn import drawn_lines, drawn_texts, records, spikes, text_faults
+from matplotlib.collections import PolyCollection
+
+import seqentropy as se
+from seqentropy import plot
+from seqentropy.plot.style import INK
+from support import random_text
+
+
+def changed(text, letter, *positions):
+    return "".join(letter if at in positions else x for at, x in enumerate(text, 1))
+
+
+def names(ax):
+    return [text.get_text() for text in ax.texts]
+
+
+def genes_of(tmp_path, **spans):
+    lines = (
+        f"ref\t.\tCDS\t{a}\t{b}\t.\t{strand}\t0\tName={x}\n" for x, (a, b, strand) in spans.items()
+    )
+    (tmp_path / "a.gff").write_text("##gff-version 3\n" + "".join(lines))
+    return se.read_genes(tmp_path / "a.gff")
+
+
+PLAIN = "A" * 2000
+RARE = records(
+    ref=PLAIN,
+    b=changed(PLAIN, "G", 500),
+    c=changed(PLAIN, "G", 500),
+    d=changed(changed(PLAIN, "G", 500), "T", 1500),
+    e=changed(PLAIN, "T", 1500),
+    f=changed(PLAIN, "T", 1500),
+    g=PLAIN,
+    h=changed(PLAIN, "T", 1500),
+)
+
+
+def test_rare_variation_is_spikes_named_as_changes_from_the_reference():
+    ax = plot.conservation(se.column_entropy(RARE, reference="ref")).axes[0]
+    assert spikes(ax) == {500: 0.954, 1500: 1}
+    assert names(ax) == ["A500G", "A1500T"]
+    assert ax.get_ylim()[0] == 0 < 1 < ax.get_ylim()[1]
+
+
+def test_without_a_reference_a_change_has_no_direction():
+    assert names(plot.genome(se.column_entropy(RARE)).axes[0])[0] == "500 A/G"
+
+
+def test_codons_are_named_by_gene_and_by_the_references_amino_acid_even_if_it_is_rare(tmp_path):
+    gene = "ATG" + "GAT" * 9
+    rows = records(ref=gene * 2, b=changed(gene * 2, "G", 41), c=changed(gene * 2, "G", 41))
+    figure = plot.genome(
+        se.codon_entropy(rows, genes_of(tmp_path, R=(1, 30, "+"), S=(31, 60, "+")))
+    )
+    assert names(figure.axes[0]) == ["S D4G"]
+    assert list(spikes(figure.axes[0])) == [pytest.approx(41, abs=1)]
+
+
+def test_one_gene_is_drawn_on_its_own_codons(tmp_path):
+    genome = "CCCCCC" + "ATC" * 9 + "CAT"
+    rows = records(ref=genome, b=changed(genome, "C", 26))
+    figure = plot.genome(se.codon_entropy(rows, genes_of(tmp_path, S=(7, 36, "-"))))
+    assert (spikes(figure.axes[0]), names(figure.axes[0])) == ({4: 1}, ["D4G"])
+    assert "Codon of S in ref" in drawn_texts(figure)
+
+
+def test_genes_point_the_way_that_they_are_read(tmp_path):
+    genes = genes_of(tmp_path, left=(1, 900, "+"), right=(1101, 2000, "-"))
+    ax = plot.genome(se.column_entropy(RARE, genes=genes)).axes[1]
+    (arrows,) = (x for x in ax.collections if isinstance(x, PolyCollection))
+    assert [(x.vertices[0, 0], x.vertices[2, 0]) for x in arrows.get_paths()] == [
+        (0.5, 900.5),
+        (2000.5, 1100.5),
+    ]
+    assert {x.get_text(): x.get_position()[0] for x in ax.texts} == {"left": 450.5, "right": 1550.5}
+
+
+def test_tied_peaks_are_named_all_or_not_at_all():
+    tied = range(100, 2000, 100)
+    rows = [PLAIN, PLAIN, changed(PLAIN, "C", *tied), changed(PLAIN, "C", *tied)]
+    assert names(plot.genome(se.column_entropy(rows)).axes[0]) == [
+        "19 sites are tied for the highest value"
+    ]
+    rows[3] = changed(rows[3], "G", 700)
+    assert names(plot.genome(se.column_entropy(rows)).axes[0]) == ["700 A/C"]
+
+
+def test_a_thin_site_is_neither_a_full_spike_nor_named():
+    rows = (
+        [changed(PLAIN, x, 300) for x in "ACGT"]
+        + [changed(PLAIN, "-", 300)] * 15
+        + [changed(changed(PLAIN, "-", 300), "C", 900)]
+    )
+    ax = plot.genome(se.column_entropy(rows)).axes[0]
+    assert (list(spikes(ax)), names(ax)) == ([900], ["900 A/C"])
+
+
+def test_dense_variation_is_a_running_mean():
+    """Every other site of the first half has one bit, and every site of the second."""
+    figure = plot.genome(se.column_entropy(["A" * 6000, "AC" * 1500 + "C" * 3000]))
+    (mean,) = figure.axes[0].lines
+    assert np.interp([1000, 3000, 5000], *mean.get_data()) == pytest.approx(
+        [0.5, 0.75, 1], abs=0.02
+    )
+    assert spikes(figure.axes[0]) == {}
+    assert "Mean of 100 positions" in drawn_texts(figure)
+
+
+def test_a_narrow_dropout_shows_in_the_coverage_and_an_insertion_does_not():
+    rows = records(ref=changed("A" * 9000, "-", 100), b=changed("A" * 9000, "N", 5001))
+    values, edges, _ = (
+        plot.genome(se.column_entropy(rows, reference="ref")).axes[-1].patches[0].get_data()
+    )
+    (low,) = np.flatnonzero(values < 100)
+    assert values[low] == 50
+    assert edges[low] < 5000 < edges[low + 1]
+
+
+def test_groups_have_a_panel_each_with_their_size_under_their_divergence():
+    figure = plot.conservation(se.column_entropy(RARE, groups=list("pqqqpppp"), reference="ref"))
+    divergence, p, q, _ = figure.axes
+    assert (spikes(p), spikes(q)) == ({1500: 0.971}, {1500: 0.918})
+    assert spikes(divergence, INK)[500] == 0.954
+    assert names(divergence) == ["A500G"]
+    assert {"n = 5", "n = 3"} <= set(drawn_texts(figure))
+
+
+def many_groups(count):
+    """Group g varies at position 20 g + 10, and the last has a third row."""
+    rows = [x for g in range(count) for x in (PLAIN, changed(PLAIN, "C", 20 * g + 10))]
+    return se.column_entropy(
+        [*rows, PLAIN], groups=[f"g{i // 2:02}" for i in range(2 * count)] + [f"g{count - 1:02}"]
+    )
+
+
+def test_all_of_72_groups_are_rows_of_a_heat_map():
+    figure = plot.genome(many_groups(72))
+    (image,) = figure.axes[1].images
+    rows, cells = np.nonzero(image.get_array())
+    labels = sorted(
+        (x for x in drawn_lines(figure) if ", n = " in x.text), key=lambda x: -x.centre[1]
+    )
+    groups = [int(label.text[1:3]) for label in labels]
+    assert sorted(groups) == rows.tolist() == list(range(72))
+    assert cells.tolist() == [(20 * group + 9) // 8 for group in groups]
+    assert text_faults(figure) == []
+
+
+def test_where_groups_must_be_left_out_the_largest_stay_and_the_figure_says_so():
+    texts = drawn_texts(plot.genome(many_groups(72), size=(180, 90)))
+    assert "g71, n = 3" in texts
+    assert f"the {sum(', n = ' in x for x in texts)} largest of 72 groups" in " ".join(texts)
+
+
+def test_segments_share_the_score_and_the_scales_of_one_alone():
+    segments = [
+        se.column_entropy(RARE),
+        se.column_entropy(["A" * 1000, changed("A" * 1000, "C", 7)]),
+    ]
+    figure = plot.conservation(segments)
+    long, _, short, _ = figure.axes
+    assert (spikes(long), spikes(short)) == ({500: 0.954, 1500: 1}, {7: 1})
+    assert long.get_ylim() == short.get_ylim()
+    assert long.bbox.width == pytest.approx(2 * short.bbox.width)
+
+
+def test_of_many_alignments_the_first_are_drawn_and_the_title_says_so():
+    profiles = (se.column_entropy([random_text("ACGT", 50, i), "A" * 50]) for i in range(30))
+    assert "The first 12 of 30 alignments" in drawn_texts(plot.conservation(profiles))
+
+
+def test_the_covariation_map_puts_a_pair_at_its_two_columns():
+    rows = ["AAAC", "AACC", "CAAG", "CACG"]
+    (image,) = plot.covariation(se.covariation(rows)).axes[0].images
+    cells = image.get_array()
+    assert np.argwhere(cells.filled(-1) == cells.max()).tolist() == [[0, 3], [3, 0]]
+    assert image.get_clim() == (0, cells.max())
