@@ -70,7 +70,26 @@ class Annotation:
     source: str = "the annotation"
 
     def genes_for(self, numbering: Numbering) -> tuple[Gene, ...]:
-        """Return the genes of the alignment's reference, all of which must lie within it."""
+        """Return the genes of the alignment's reference, all of which must lie within it.
+
+        Parameters
+        ----------
+        numbering
+            The `numbering` of a result, which names its reference and the positions that it has.
+
+        Returns
+        -------
+        tuple of Gene
+            If the reference is an excerpt named ``id/start-end``, only those that it holds whole.
+
+        Examples
+        --------
+        >>> import seqentropy as se
+        >>> genomes = se.read_alignment("data/synthetic_virus.fa.gz")
+        >>> numbering = se.column_entropy(genomes, reference="reference").numbering
+        >>> se.read_genes("data/synthetic_virus.gff").genes_for(numbering)[0].parts
+        (Part(first=121, last=5220, minus=False),)
+        """
         genes, length = self._choose(numbering.reference)
         low, high = sorted(numbering.ends)
         if length and length != numbering.width and numbering.reference is None:

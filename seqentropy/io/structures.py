@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _MMCIF_DEFAULTS = {
     "label_alt_id": ".",
     "pdbx_PDB_ins_code": "?",
+    "pdbx_PDB_model_num": "1",
     "occupancy": "1",
     "B_iso_or_equiv": "0",
 }
@@ -151,8 +152,9 @@ def _pdb_residues(content: str) -> Iterator[FileResidue]:
 def _pdb_structure(content: str, chains: list[str]) -> "Structure":
     from Bio.PDB.PDBParser import PDBParser
 
-    # The format has one character for a chain, so each is parsed under a stand-in.
-    stand_ins = {name: chr(0x4E00 + i) for i, name in enumerate(dict.fromkeys(chains))}
+    # The format has one character for a chain, so a longer name is parsed under a stand-in.
+    distinct = enumerate(dict.fromkeys(chains))
+    stand_ins = {name: name if len(name) == 1 else chr(0x4E00 + i) for i, name in distinct}
     each = map(stand_ins.get, chains)
     # The parser is strict about the other records, which are not needed.
     lines = (
@@ -166,7 +168,10 @@ def _pdb_structure(content: str, chains: list[str]) -> "Structure":
     )
     names = {stand_in: name for name, stand_in in stand_ins.items()}
     for chain in structure.get_chains():
-        chain.id = names[chain.id]
+        if chain.id != names[chain.id]:
+            chain.id = names[chain.id]
+            for atom in chain.get_atoms():
+                atom.set_parent(atom.get_parent())  # which renews its `full_id`
     return structure
 
 

@@ -85,6 +85,7 @@ def _converted(model: ModelFile, scores: ResidueScores, format: str) -> str:
             score = by_residue.get((chain.id, residue.id[1], residue.id[2].strip()), UNSCORED)
             for atom in residue.get_unpacked_list():
                 atom.bfactor = round(score, 4) if is_polymer(residue.resname) else UNSCORED
+                atom.occupancy = 1.0 if atom.occupancy is None else atom.occupancy
     writer: Any = PDBIO() if format == "pdb" else MMCIFIO()
     writer.set_structure(structure)
     try:

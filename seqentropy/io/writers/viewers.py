@@ -4,8 +4,8 @@ from seqentropy.alignment.models import ResidueId
 from seqentropy.alignment.structure import ResidueScores
 from seqentropy.errors import InputError
 
-# From variable to conserved. Readers know these from ConSurf, and none can be taken for grey.
-_COLOURS = ("10aab8", "ffffff", "a02060")
+# From variable to conserved, as in ConSurf. The middle is not its white, which is grey in shadow.
+_COLOURS = ("10aab8", "fff3b0", "a02060")
 _GREY = "808080"
 
 _PYMOL = """\
@@ -18,6 +18,8 @@ from pymol import cmd, stored
 python end
 alter all, b = -1
 alter not solvent and (polymer or byres name CA+P), b = stored.scores.get(({field}, resi), -1)
+hide everything, solvent
+set cartoon_discrete_colors, on
 color 0x{grey}, all
 spectrum b, {colours}, b > -0.5, minimum={steps[0]}, maximum={steps[2]}
 ramp_new {name}_scale, none, [{steps[0]}, {steps[1]}, {steps[2]}], {ramp}
