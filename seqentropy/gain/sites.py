@@ -34,7 +34,8 @@ def count_sites(alignment: AnyAlignment, selection: Selection, *, with_rows: boo
         sites = rows.all_columns()
         sites.info.require_comparable_groups()
         counts = sites.counts
-        varying = _rows_at(rows, sites.index[counts.varies(with_gaps=True)]) if with_rows else None
+        columns = sites.index[counts.varies(with_gaps=True)]
+        varying = _rows_at(rows, columns, sites.info) if with_rows else None
     return SiteCounts(
         sites.info,
         sites.index,
@@ -70,18 +71,17 @@ def layout_of(rows: Rows) -> Sites:
     )
 
 
-def _rows_at(rows: Rows, columns: Ints) -> Dataset:
+def _rows_at(rows: Rows, columns: Ints, info: AlignmentInfo) -> Dataset:
     pieces, groups = [], []
     for piece, own, _ in rows:
         states = rows.states.codes[piece.letters.take(columns, axis=1)]
         pieces.append(states.T.astype(np.int8, order="C"))
         groups.append(own)
     codes, labels = np.concatenate(pieces, axis=1), np.concatenate(groups)
-    named = zip(rows.info.numbering.labels(columns), codes, strict=True)
+    named = zip(info.numbering.labels(columns), codes, strict=True)
     symbols = symbols_of(rows.states)
     attributes = [Attribute(name, _renumber(own, symbols)) for name, own in named]
     classes = _renumber(labels, text_array(rows.log.group_numbers))
-    info = rows.info
     return Dataset(attributes, codes, "group", classes, labels, info.file, layout_of(rows), info)
 
 

@@ -32,7 +32,22 @@ class Table(Mapping[str, Floats | Texts]):
 
     @classmethod
     def of(cls, columns: Any) -> "Table":
-        """Take a table, a DataFrame, a mapping from name to values, or a matrix of numbers."""
+        """Take any kind of table as a `Table`.
+
+        Parameters
+        ----------
+        columns
+            A DataFrame of pandas or polars, a mapping from name to values, or a matrix of numbers.
+
+        Returns
+        -------
+        Table
+
+        Examples
+        --------
+        >>> Table.of({"dose": [1, None]})["dose"]
+        array([ 1., nan])
+        """
         if isinstance(columns, Table):
             return columns
         if not is_table(columns):
@@ -60,7 +75,23 @@ class Table(Mapping[str, Floats | Texts]):
         return next(map(len, self.columns.values()), 0)
 
     def find(self, wanted: str | int) -> str:
-        """Return the name that a user means: as written, in another case, or by number from 1."""
+        """Find a column as an option such as `target` does.
+
+        Parameters
+        ----------
+        wanted
+            Its name in any case, or its number from 1.
+
+        Returns
+        -------
+        str
+            The name as the table has it.
+
+        Examples
+        --------
+        >>> Table.of({"Dose": [1]}).find("dose")
+        'Dose'
+        """
         typed, names = str(wanted).strip(), list(self.columns)
         if typed in self.columns:
             return typed
