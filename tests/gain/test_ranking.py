@@ -186,3 +186,8 @@ def test_differential_entropy_is_a_normals_or_says_why_not():
 def test_a_wrong_target_lists_what_was_found(settings, cause):
     with pytest.raises(se.InputError, match=cause):
         se.attribute_gains({"x": [1, 2], "y": ["a", "a"]}, **settings)
+
+
+def test_a_p_value_counts_the_observed_labels_among_the_shuffles():
+    gains = se.attribute_gains({"x": range(40)}, list("a" * 20 + "b" * 20), permutations=9)
+    assert gains.p_value == 1 / 10

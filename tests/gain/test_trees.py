@@ -150,3 +150,24 @@ def test_pruning_raises_a_subtree_into_its_parents_place():
         "w = p: a (3.0)",
     ]
     assert str(se.DecisionTree.fit(columns, labels)) == "v = p: a (6.0/1.0)\nv = q: b (4.0/1.0)"
+
+
+def test_of_two_equally_heavy_branches_the_last_is_tried_for_raising():
+    """The tree is that of Weka's J48."""
+    columns = {
+        name: list(values)
+        for name, values in {
+            "u": "pqpqpqpqpqpqpq",
+            "v": "ppqpqqpqppqpqq",
+            "w": "qqqppqppqqppqp",
+        }.items()
+    }
+    tree = se.DecisionTree.fit(columns, list("baaabaaabbbbab"))
+    assert str(tree).splitlines() == [
+        "u = p",
+        "|   v = p: b (3.0/1.0)",
+        "|   v = q",
+        "|   |   w = q: a (2.0)",
+        "|   |   w = p: b (2.0)",
+        "u = q: a (7.0/3.0)",
+    ]
