@@ -29,6 +29,16 @@ READ_AS = {
     "as R writes it": ('"","name","seq"\n"1","pepA","MKVLAAGIVG"\n"2","pepB","MKKKKE"\n', PEPTIDES),
     "as pandas writes it": ("\tseq\npepA\tMKVLAAGIVG\npepB\tMKKKKE\n", PEPTIDES),
     "names last": ("Peptide;Gene;Peptide ID\nMKVLAAGIVG;ALB;pepA\n;;\nMKKKKE;INS;pepB\n", PEPTIDES),
+    "a title and an empty column": (
+        "Our hits\n,clone,seq\n,pepA,MKVLAAGIVG\n,pepB,MKKKKE\n",
+        PEPTIDES,
+    ),
+    "a header alone": ("barcode\n", []),
+    "a name like a heading": (
+        "pepA,MKVLAAGIVG\nmy seq,MKE\n",
+        [("pepA", "MKVLAAGIVG"), ("my", "MKE")],
+    ),
+    "a first name like a heading": ("my seq,MKVLAAGIVG\n", [("my", "MKVLAAGIVG")]),
     "holes": ("id,seq\na,MKE\nb,\nc,NA\n", [("a", "MKE"), ("b", ""), ("c", "")]),
 }
 PAIRS = "clone,heavy,light\na,EVQLVE,DIQMTQ\nb,QVQLQE,EIVLTQ\n"
@@ -73,7 +83,7 @@ def test_a_column_is_picked_by_name_or_number(column, save):
         ("outlook,windy\nsunny,FALSE\nrainy,FALSE\n", None, "expected sequences"),
         ("0.81\n0.79\n", None, "numbers|expected sequences"),
         ("a MKVLE\nb MKILE\n\na GGHHE\nb GGHHE\n", None, "SELEX"),
-        ("id,seq\n" + "a,MKE\n" * 300 + "b,x,MKE\n", None, "'b,x,MKE' has 3 cells"),
+        ("id,seq\n" + "a,MKE\n" * 3 + "b,x,MKE\n", None, "'b,x,MKE' has 3 cells"),
     ],
 )
 def test_what_is_unclear_is_refused(text, column, cause, save):

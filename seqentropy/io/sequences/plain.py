@@ -14,6 +14,7 @@ from seqentropy.io.streams import Text, decoding
 from seqentropy.sequence.batch import Entry
 
 _SAMPLE_LINES = 200
+_MOST_TITLES = 10
 _NARROWEST_WRAP = 50
 # In wider tables, or in shorter cells, capitals with no heading are more likely codes such as CDS.
 _MOST_UNNAMED_COLUMNS = 3
@@ -32,6 +33,8 @@ def plain_entries(text: Text, kind: str, column: str | None, *, aligned: bool) -
     with decoding(text.source):
         lines = filter(str.strip, itertools.chain([_first_line(text)], text.stream))
         sample = list(itertools.islice(lines, _SAMPLE_LINES))
+        if kind != "letters":
+            sample = _from_header(sample, column)
         if kind == "letters" or (kind == "plain" and _is_one_record(sample)):
             sample += lines
             if kind == "letters" or (_is_one_record(sample) and _joins(text, sample, aligned)):
@@ -39,6 +42,37 @@ def plain_entries(text: Text, kind: str, column: str | None, *, aligned: bool) -
                 return
         if sample:
             yield from _table_entries(text, sample, lines, column, aligned=aligned)
+
+
+def _from_header(lines: list[str], column: str | None) -> list[str]:
+    """Skip any titles above the line that heads the sequences. That line alone is no record."""
+    top = next((i for i, x in enumerate(lines[:_MOST_TITLES]) if _is_heading_line(x, column)), None)
+    if top is None:
+        return lines
+    above = (cell for line in lines[:top] for cell in _cells(line, _separator([line])))
+    if any(map(_could_be_data, above)):
+        return lines
+    return lines[top:] if len(lines) > 1 else []
+
+
+def _is_heading_line(line: str, column: str | None) -> bool:
+    cells = _cells(line, _separator([line]) or "\t")
+    if column is not None and not str(column).isdecimal():
+        return column in cells
+    headings = list(filter(_SEQUENCE_HEADING.fullmatch, cells))
+    has_data = any(_could_be_data(cell) for cell in cells if cell not in headings)
+    return bool(headings) and not has_data and cells != ["PEPTIDE"]
+
+
+def _could_be_data(cell: str) -> bool:
+    return len(cell) >= _SHORTEST_UNNAMED and _is_spelled_as_letters(cell)
+
+
+def _separator(lines: list[str]) -> str | None:
+    """Return the mark between cells, or `None` for blanks."""
+    mark = next((mark for mark in "\t,;" if mark in lines[0]), None)
+    is_one_column = len(lines) > 1 and len(lines[1].split()) == 1  # its heading may hold blanks
+    return mark or ("\t" if is_one_column else None)
 
 
 def _joins(text: Text, lines: list[str], aligned: bool) -> bool:
@@ -70,7 +104,9 @@ def _is_one_record(lines: Sequence[str]) -> bool:
     parts = [re.fullmatch(r"\s*+(\d*+)(\D*+)(\d*+)\s*", line) for line in lettered]
     found = [(part[1], part[2].split(), part[3]) for part in parts if part]
     groups = [words for _, words, _ in found]
-    if len(found) < len(lettered) or not all(_LETTERS.fullmatch("".join(words)) for words in groups):
+    if len(found) < len(lettered) or not all(
+        _LETTERS.fullmatch("".join(words)) for words in groups
+    ):
         return False
     if len(lettered) < len(lines):  # lines of numbers alone are a ruler
         return all(map(_is_evenly_grouped, groups))
@@ -109,12 +145,10 @@ def _is_spelled_as_letters(word: str) -> bool:
 def _table_entries(
     text: Text, sample: list[str], later: Iterable[str], column: str | None, *, aligned: bool
 ) -> Iterator[Entry]:
-    separator = next((mark for mark in "\t,;" if mark in sample[0]), None)
-    if separator is None and all(len(line.split()) == 1 for line in sample[1:2]):
-        separator = "\t" if len(sample) > 1 else None  # a heading may hold blanks
+    separator = _separator(sample)
     rows = [_cells(line, separator) for line in sample[:_SAMPLE_LINES]]
-    is_even = len(set(map(len, rows))) == 1
-    candidates = _sequence_columns(rows) if is_even else []
+    is_even = len(set(map(len, rows))) == 1 or _is_heading_line(sample[0], column)
+    candidates = _sequence_columns([x for x in rows if len(x) == len(rows[0])]) if is_even else []
     if column is None and not candidates:
         raise unknown_format(text, "an alignment" if aligned else "sequences")
     index, has_header = _choose_column(text, rows, candidates, column)
@@ -123,7 +157,8 @@ def _table_entries(
         raise unknown_format(text, "sequences")  # FASTA that lacks its '>'
     headings = rows[0] if has_header else []
     named = (i for i, name in enumerate(headings) if i != index and _ID_HEADING.fullmatch(name))
-    id_index = next(named, 0 if index else None)
+    filled = (i for i in range(index) if rows[-1][i : i + 1] != [""])
+    id_index = next(itertools.chain(named, filled), None)
     for number, line in enumerate(itertools.chain(sample[has_header:], later), 1):
         cells = _cells(line, separator)
         if len(cells) != len(rows[0]):
