@@ -113,8 +113,8 @@ class LetterCounts:
 
     @property
     def could_be_either(self) -> bool:
-        """Whether a few letters, over a quarter of them ambiguity codes, leave it open."""
-        return not self.protein_only and self.telling < _FEW_LETTERS and self.base_share < 0.75
+        """Whether a few letters pass for DNA only with over a quarter of ambiguity codes."""
+        return self.alphabet == DNA and self.telling < _FEW_LETTERS and self.base_share < 0.75
 
     @property
     def alphabet(self) -> Alphabet:

@@ -34,9 +34,7 @@ def rows_of(alignment: Any) -> Iterator[Any]:
             f"alignment, not a {type(alignment).__name__}. To measure a file, pass it to "
             "read_alignment first."
         )
-    return (
-        _joined(x) if isinstance(x, list | tuple | np.ndarray) else x for x in several(alignment)
-    )
+    return (_joined(x) if type(x) in (list, tuple, np.ndarray) else x for x in several(alignment))
 
 
 def _matrix_rows(matrix: Any) -> Iterator[Any]:

@@ -21,6 +21,8 @@ COMMENT_MARKS = ("#", ";")
 PHYLIP_HEADER = r"[ \t]*(\d+)[ \t]+(\d+)((?:[ \t]+[ISGCisgc]+)*)[ \t]*$"
 """The numbers of rows and columns, and PAML's options."""
 CLUSTAL_HEADER = r"[ \t]*(?:CLUSTALW?|MUSCLE|PROBCONS|MSAPROBS|Kalign|T-COFFEE|Biopython)\b"
+SAM_START = r"@(?:HD|SQ|RG|PG|CO)\t|\S+\t\d+\t\S+\t\d+\t\d+\t(?:\*|(?:\d+[MIDNSHP=X])+)\t\S+\t\d+\t"
+"""A line of its header or, without one, a read."""
 
 _PREAMBLE = r"(?:[ \t]*(?:[#;].*)?\n)*"
 # Words such as seq1 or Turkey, which would otherwise be read as amino acids.
@@ -75,10 +77,7 @@ _BINARY_FORMATS = {
 _TEXT_FORMATS = {
     "Weka's ARFF": (r"(?:\s*%.*\n)*+\s*(?i:@relation\s(?s:.*)^\s*@attribute\s)", "Save it as CSV."),
     "MEGA's format": (r"\s*(?i:#mega)\s*$", "Export it from MEGA as FASTA."),
-    "SAM": (
-        r"@(?:HD|SQ|RG|PG|CO)\t|\S+\t\d+\t\S+\t\d+\t\d+\t(?:\*|(?:\d+[MIDNSHP=X])+)\t\S+\t\d+\t",
-        _ALIGNED_READS,
-    ),
+    "SAM": (SAM_START, _ALIGNED_READS),
     "VCF": (
         r"##fileformat=VCF",
         "Give it as `region` with the genome, or make sequences from it with bcftools consensus.",

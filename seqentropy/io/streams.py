@@ -1,8 +1,8 @@
 """Opening an input: from a path to its bytes, decompressed, and from those to text."""
 
 import io
+import math
 import os
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -105,19 +105,25 @@ def as_text(content: io.BufferedReader, source: str, newline: str | None = None)
     """Decode bytes. One that does not fit the encoding is carried along, and written back."""
     from charset_normalizer import from_bytes
 
-    head = content.peek()[:_HEAD_BYTES]
+    head = content.peek()
     refuse_binary_format(head, source)
-    # A longer file's head is cut after two ASCII bytes, where no encoding is inside a character.
-    whole = re.match(rb"(?s)(?:..)*[\0-\x7f]{2}", head) if len(head) == _HEAD_BYTES else None
-    match = from_bytes(whole[0] if whole else head, cp_isolation=_ENCODINGS, threshold=1).best()
+    if is_cut := len(head) >= _HEAD_BYTES:
+        # After two ASCII bytes, at an even offset, no encoding is inside a character.
+        ends = range(len(head) // 2 * 2, 0, -2)
+        head = head[: next((end for end in ends if head[end - 2 : end].isascii()), None)]
+    # Sequences and numbers are in no language, so the first encoding that fits is the best.
+    matches = from_bytes(
+        head, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or str(match).count("\0") > 1 + len(head) // 100:
         problem = (
             "this is binary data, or text that is truncated or damaged. Save it as UTF-8 text."
         )
         raise InputError(problem, file=source)
     encoding = "utf-8-sig" if match.encoding == "utf_8" and match.bom else match.encoding
-    beginning = io.TextIOWrapper(io.BytesIO(head), encoding, "replace").read()
-    if len(head) == _HEAD_BYTES:
+    beginning = io.TextIOWrapper(io.BytesIO(head[:_HEAD_BYTES]), encoding, "replace").read()
+    if is_cut:
         beginning = beginning[: beginning.rfind("\n") + 1] or beginning
     return Text(source, beginning, io.TextIOWrapper(content, encoding, "surrogateescape", newline))
 

@@ -36,8 +36,12 @@ def test_a_matrix_of_letters_is_an_alignment(thing):
     assert rows_of(joined(thing)) == {"1": "AC-T", "2": "ACGA"}
 
 
-def test_a_data_frames_labels_name_its_rows():
-    assert rows_of(joined(pd.DataFrame(CELLS, ["x", "y"]))) == {"x": "AC-T", "y": "ACGA"}
+@pytest.mark.parametrize(
+    "thing",
+    [pd.DataFrame(CELLS, ["x", "y"]), pd.Series(ROWS, ["x", "y"]), {"x": "AC-T", "y": "ACGA"}],
+)
+def test_labels_name_the_rows(thing):
+    assert rows_of(joined(thing)) == {"x": "AC-T", "y": "ACGA"}
 
 
 @pytest.mark.parametrize("cell", ["", " ", "1", "GG", None])

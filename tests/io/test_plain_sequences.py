@@ -20,8 +20,6 @@ READ_AS = {
     "a list in small letters": ("mkvle\nmke\n", [("1", "mkvle"), ("2", "mke")]),
     "a list that begins with PEPTIDE": ("PEPTIDE\nMKE\n", [("1", "PEPTIDE"), ("2", "MKE")]),
     "a usual heading": ("SEQUENCE\nMKVLAAGIVG\nMKKKKE\n", NUMBERED),
-    "another heading": ("My hits\nMKVLAAGIVG\nMKKKKE\n", NUMBERED),
-    "a heading over bases": ("PRIMER\nACGTA\nGGCCA\n", [("1", "ACGTA"), ("2", "GGCCA")]),
     "names and no header": ("pepA MKVLAAGIVG\npepB  MKKKKE\n", PEPTIDES),
     "names and equal rows": (f"a {LONG}\nb {LONG}\n", [("a", LONG), ("b", LONG)]),
     "numbers as names": ("7\tMKVLAAGIVG\n8\tMKKKKE\n", [("7", "MKVLAAGIVG"), ("8", "MKKKKE")]),
@@ -35,8 +33,8 @@ READ_AS = {
     ),
     "a header alone": ("barcode\n", []),
     "a name like a heading": (
-        "pepA,MKVLAAGIVG\nmy seq,MKE\n",
-        [("pepA", "MKVLAAGIVG"), ("my", "MKE")],
+        "pepA,MKVLAAGIVG\nmy seq,MKKKE\n",
+        [("pepA", "MKVLAAGIVG"), ("my", "MKKKE")],
     ),
     "a first name like a heading": ("my seq,MKVLAAGIVG\n", [("my", "MKVLAAGIVG")]),
     "holes": ("id,seq\na,MKE\nb,\nc,NA\n", [("a", "MKE"), ("b", ""), ("c", "")]),
@@ -89,3 +87,13 @@ def test_a_column_is_picked_by_name_or_number(column, save):
 def test_what_is_unclear_is_refused(text, column, cause, save):
     with pytest.raises(se.InputError, match=cause):
         read(save("a", text), column=column)
+
+
+@pytest.mark.parametrize("heading", ["My hits", "PRIMER", "Guide", "3"])
+def test_an_unusual_heading_is_named_in_a_warning(heading, save):
+    with pytest.warns(se.InputWarning, match=f"'{heading}', is taken as a header"):
+        assert [x for _, x in read(save("a", f"{heading}\nACGT\nGGCC\nTTAA\n"))] == [
+            "ACGT",
+            "GGCC",
+            "TTAA",
+        ]

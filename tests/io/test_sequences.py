@@ -167,7 +167,7 @@ def test_biomarts_words_are_no_letters(words, save):
 
 
 @pytest.mark.parametrize(
-    ("letters", "molecule"), [("ACGR", "DNA"), ("ACRR" * 25, "DNA"), ("MKVE", "protein")]
+    ("letters", "molecule"), [("ACGR", "DNA"), ("ACRR" * 25, "DNA"), ("MKV", "protein")]
 )
 @pytest.mark.filterwarnings("ignore:.*read as DNA")
 def test_the_alphabet_is_guessed_up_to_a_quarter_of_ambiguity_or_from_100_letters(
@@ -179,3 +179,8 @@ def test_the_alphabet_is_guessed_up_to_a_quarter_of_ambiguity_or_from_100_letter
 @given(st.lists(st.text("ab \t\x01\xa0é", max_size=6)))
 def test_an_id_is_the_first_word(titles):
     assert ids_of(titles).tolist() == ["".join(x.replace("\x01", " ").split()[:1]) for x in titles]
+
+
+@pytest.mark.parametrize("title", ["börje \N{MINUS SIGN}3", "±§¶" * 9, "é encoding=cp1252"])
+def test_valid_utf8_is_utf8_however_odd(title, save):
+    assert next(se.read_sequences(save("a", f">{title}\nAC\n"))).description == title

@@ -140,21 +140,25 @@ def stream_alignments(
     >>> [next(pieces).alphabet.name for pieces in stream_alignments("data/globins.sto")]
     ['protein']
     """
-    chosen, name = alphabet_named(alphabet), uncompressed_name(path).stem
     with open_text(path) as text:
-        kind = format_of(text, input_format, ALIGNMENT_FORMATS, "an alignment", column)
-        if kind in BLOCK_FORMATS:
-            for number, rows in enumerate(_read_blocks(text, kind), 1):
-                own = rows.name or (name if number == 1 else f"{name}#{number}")
-                yield pieces_of(_batches(rows, text, kind, chosen), own, rows.secondary_structure)
-        elif kind in ("a2m", "a3m"):
-            yield _match_columns(text, name, chosen)
-        else:
-            entries, remarks = record_entries(text, kind, column, aligned=True)
-            batches = batches_of(
-                entries, text.source, chosen, presumed_alphabet(text, kind), remarks
-            )
-            yield pieces_of(fill_dots(batches), name)
+        yield from alignments_in(text, alphabet, input_format, column)
+
+
+def alignments_in(
+    text: Text, alphabet: str, input_format: str, column: str | None
+) -> Iterator[Iterator[Alignment]]:
+    chosen, name = alphabet_named(alphabet), uncompressed_name(text.source).stem
+    kind = format_of(text, input_format, ALIGNMENT_FORMATS, "an alignment", column)
+    if kind in BLOCK_FORMATS:
+        for number, rows in enumerate(_read_blocks(text, kind), 1):
+            own = rows.name or (name if number == 1 else f"{name}#{number}")
+            yield pieces_of(_batches(rows, text, kind, chosen), own, rows.secondary_structure)
+    elif kind in ("a2m", "a3m"):
+        yield _match_columns(text, name, chosen)
+    else:
+        entries, remarks = record_entries(text, kind, column, aligned=True)
+        batches = batches_of(entries, text.source, chosen, presumed_alphabet(text, kind), remarks)
+        yield pieces_of(fill_dots(batches), name)
 
 
 def block_batches(text: Text, kind: str, chosen: Alphabet | None) -> Iterator[Batch]:

@@ -109,7 +109,7 @@ def _is_one_record(lines: Sequence[str]) -> bool:
     ):
         return False
     if len(lettered) < len(lines):  # lines of numbers alone are a ruler
-        return all(map(_is_evenly_grouped, groups))
+        return 2 * len(lettered) <= len(lines) + 1 and all(map(_is_evenly_grouped, groups))
     widths = [sum(map(len, words)) for words in groups]
     if len(groups) == 1:
         [words] = groups
@@ -155,6 +155,8 @@ def _table_entries(
     has_title = has_header and column is None and not _SEQUENCE_HEADING.fullmatch(rows[0][index])
     if has_title and len(rows[0]) == 1 and _is_wrapped([len(row[0]) for row in rows[1:]]):
         raise unknown_format(text, "sequences")  # FASTA that lacks its '>'
+    if has_title and not any(map(_ID_HEADING.fullmatch, rows[0])):
+        warn(f"the first line, {sample[0].strip()[:40]!r}, is taken as a header.", file=text.source)
     headings = rows[0] if has_header else []
     named = (i for i, name in enumerate(headings) if i != index and _ID_HEADING.fullmatch(name))
     filled = (i for i in range(index) if rows[-1][i : i + 1] != [""])
