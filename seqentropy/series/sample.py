@@ -112,10 +112,10 @@ def _approximate(sums: Floats, scale: int, settings: Settings) -> Estimate:
         return Estimate(math.nan, reason=TOO_SHORT)
 
     def phi(length: int) -> float:
-        neighbours, times = count_neighbours(
+        neighbours = count_neighbours(
             sums, length, settings.delay, settings.tolerance * scale, settings.threads
         )
-        return float((np.log(neighbours / times.sum()) * times).sum() / times.sum())
+        return float(np.log(neighbours / len(neighbours)).mean())
 
     return Estimate(phi(settings.m) - phi(settings.m + 1))
 

@@ -4,6 +4,8 @@ from statistics import NormalDist, pvariance
 from unittest import mock
 
 import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -20,22 +22,98 @@ SERIES = st.lists(VALUES, min_size=14, max_size=50, unique=False).map(lambda val
 M, DELAY = st.integers(1, 4), st.integers(1, 3)
 
 
-@given(WITH_HOLES, M, DELAY, st.sampled_from([0, 0.1, 0.3, 1, 9]), st.sampled_from([1, 7, 2048]))
-def test_matching_pairs_agree_with_all_pairs(values, m, delay, tolerance, block):
-    with mock.patch.multiple(matching, _BLOCK=block, _BOXES_AT_ONCE=16):
+@given(WITH_HOLES, M, DELAY, st.sampled_from([0, 0.1, 0.3, 1, 9]), st.sampled_from([-1, 99]))
+def test_matching_pairs_agree_with_all_pairs(values, m, delay, tolerance, short):
+    with mock.patch.multiple(matching, _SHORT_SERIES=short, _TEMPLATES_AT_ONCE=7):
         found = matching.count_pairs(np.array(values), m, delay, tolerance, threads=2)
     assert found == twins.matching_pairs(values, m, delay, tolerance)
 
 
-@pytest.mark.parametrize("decimals", [0, 1, 9])
-def test_matching_agrees_with_all_pairs_over_full_blocks(decimals):
-    values = np.random.default_rng(1).normal(size=4500).round(decimals)
-    close = np.abs(values[:, None] - values) <= 0.4
-    shorter = np.triu(close[:-2, :-2] & close[1:-1, 1:-1], 1)
-    assert matching.count_pairs(values, 2, 1, 0.4, None) == (
-        shorter.sum(),
-        (shorter & close[2:, 2:]).sum(),
+def long_series(kind):
+    random = np.random.default_rng(1)
+    noise = random.normal(size=6000)
+    return {
+        "noise": noise,
+        "ties": noise.round(1),
+        "few values": noise.round(),
+        "smooth": np.sin(np.arange(6000) / 50) + 0.1 * noise,
+        "spikes": np.where(random.random(6000) < 0.05, 100 * noise, noise / 5),
+        "missing": np.where(random.random(6000) < 0.05, np.nan, noise),
+    }[kind]
+
+
+@pytest.mark.parametrize("kind", ["noise", "ties", "few values", "smooth", "spikes", "missing"])
+@pytest.mark.parametrize(
+    ("m", "delay", "tolerance"), [(1, 1, 0.3), (2, 1, 0.4), (2, 3, 1), (2, 1, 0.01), (6, 1, 1)]
+)
+def test_matching_agrees_with_all_pairs_where_cells_are_split(kind, m, delay, tolerance):
+    values = long_series(kind)
+    shorter, longer = twins.neighbours(values, m, delay, tolerance)
+    with mock.patch.object(matching, "_TEMPLATES_AT_ONCE", 150):
+        pairs = matching.count_pairs(values, m, delay, tolerance, threads=2)
+        neighbours = matching.count_neighbours(values, m + 1, delay, tolerance, threads=2)
+    assert pairs == ((shorter - 1).sum() // 2, (longer - 1).sum() // 2)
+    assert sorted(neighbours) == sorted(longer)
+
+
+@pytest.mark.parametrize("measure", [se.sample_entropy, se.approximate_entropy])
+def test_a_long_series_with_no_known_value_has_no_entropy(measure):
+    with pytest.warns(se.InputWarning, match="too few points"):
+        assert math.isnan(measure([math.nan] * 5000, skip_missing=True))
+
+
+SINGLE = [
+    se.sample_entropy,
+    se.approximate_entropy,
+    se.fuzzy_entropy,
+    se.permutation_entropy,
+    se.weighted_permutation_entropy,
+    se.dispersion_entropy,
+]
+
+
+@pytest.mark.parametrize("measure", SINGLE)
+def test_axis_measures_each_series_apart(measure):
+    trials = np.random.default_rng(4).normal(size=(2, 2100, 3)) * [1, 5, 9]
+    expected = [[measure(channel) for channel in trial.T] for trial in trials]
+    assert measure(trials, axis=1, threads=2).tolist() == expected
+    assert measure(trials[0].T, axis=-1).tolist() == expected[0]
+    assert measure(pd.DataFrame(trials[0]), axis=0).tolist() == expected[0]
+    with pytest.raises(se.InputError, match="`axis`"):
+        measure(trials[0])
+    with pytest.raises(se.OptionError, match="`axis`"):
+        measure(trials[0], axis=2)
+
+
+HOLED = [1, 2, 1, 2, None, 1, 2, 1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    "holed",
+    [
+        HOLED,
+        pl.Series(HOLED),
+        pd.Series(HOLED, dtype="Int64"),
+        pd.Series([pd.NA if x is None else x for x in HOLED]),
+        np.ma.masked_equal([x or 0 for x in HOLED], 0),
+    ],
+)
+def test_every_librarys_missing_value_is_one(holed):
+    assert se.sample_entropy(holed, tolerance=0.5, skip_missing=True) == near(math.log(2))
+    with pytest.raises(se.InputError, match="missing value 5"):
+        se.sample_entropy(holed)
+
+
+def test_normalize_divides_by_the_greatest_value():
+    values = np.random.default_rng(5).normal(size=300)
+    assert se.permutation_entropy(values, 4, normalize=True, base=2) == near(
+        se.permutation_entropy(values, 4) / math.log(24)
     )
+    assert se.dispersion_entropy(values, 3, 4, normalize=True) == near(
+        se.dispersion_entropy(values, 3, 4) / math.log(64)
+    )
+    with pytest.raises(se.OptionError, match="normalize"):
+        se.sample_entropy(values, normalize=True)
 
 
 @given(SERIES, M, DELAY)

@@ -3,6 +3,8 @@ import math
 from collections import Counter
 from statistics import fmean
 
+import numpy as np
+
 from twins.counts import bits
 
 
@@ -19,6 +21,13 @@ def distance(a, b):
 def matching_pairs(values, m, delay, tolerance):
     pairs = list(itertools.combinations(templates(values, m + 1, delay), 2))
     return tuple(sum(distance(a[:n], b[:n]) <= tolerance for a, b in pairs) for n in (m, m + 1))
+
+
+def neighbours(values, m, delay, tolerance):
+    """Count each template's matches, itself too, at lengths m and m + 1."""
+    every = np.array(templates(values.tolist(), m + 1, delay)).T.copy()
+    close = (np.abs(every - own[:, None]) <= tolerance for own in every.T)
+    return np.transpose([(x[:m].all(axis=0).sum(), x.all(axis=0).sum()) for x in close])
 
 
 def approximate_entropy(values, m, delay, tolerance):
