@@ -1,6 +1,7 @@
 """Reading PhysioNet's WFDB records, through the wfdb package: signals, and intervals of beats."""
 
 import math
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,7 +35,8 @@ def wfdb_series(path: StrPath, options: ReadingOptions) -> Iterator[TimeSeries]:
     source = source_name(path)
     Path(path).stat()
     try:
-        import wfdb
+        with warnings.catch_warnings(action="ignore"):  # it uses what pandas deprecates
+            import wfdb
     except ImportError:
         raise InputError(
             "WFDB records need the extra wfdb. Install it with: pip install 'seqentropy[wfdb]'"
