@@ -90,7 +90,7 @@ def _draw_list(regions: ConservedRegions, ax: Axes) -> None:
         zip(regions.start + 1, regions.end, regions.consensus, strict=True)
     ):
         is_right = high - end >= start - low
-        room = max(high - end, start - low) / per_inch - 0.06
+        room = (max(high - end, start - low) - 0.5) / per_inch - 0.06
         place = f"{rank + 1}.  {start:,}–{end:,}"
         texts = (f"{place}  {consensus}", place, f"{rank + 1}")
         text = next((x for x in texts if text_inches(x, LABEL) < room), "")

@@ -47,7 +47,7 @@ def ranked_tracks(
     for count in range(min(len(bars), _MOST_BARS), 0, -1):
         shown = bars[:count]
         layout.x_label = quantity + f" (the {count} highest of {len(bars):,})" * (count < len(bars))
-        highest = np.nanmax([bar.value for bar in shown], initial=0) or 1
+        highest = np.nan_to_num([bar.value for bar in shown]).max() or 1
         limits = 0, highest * (1.02 if results[0].p_value is None else 1.5)
         height = max(min(_BAR * count, 7), 0.32)
         track = Track(

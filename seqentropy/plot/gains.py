@@ -8,9 +8,11 @@ from matplotlib.figure import Figure
 
 from seqentropy._support.arrays import Texts
 from seqentropy.gain.ranking import Gains
-from seqentropy.plot.genome import draw_peaks, places_of
+from seqentropy.plot.captions import position_label
 from seqentropy.plot.histograms import named_bars
 from seqentropy.plot.options import FigureOptions
+from seqentropy.plot.sites import places_of
+from seqentropy.plot.spikes import draw_peaks
 from seqentropy.plot.style import (
     BLUE,
     PAGE_WIDTH,
@@ -22,7 +24,6 @@ from seqentropy.plot.style import (
     whole_ticks,
     with_unit,
 )
-from seqentropy.plot.wrapping import position_label
 
 _MOST_BARS = 30
 _LEAST_BAR, _MARGINS = 0.13, 1.1

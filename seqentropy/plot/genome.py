@@ -17,9 +17,7 @@ from seqentropy.plot.layout import Layout, Track, left_margin
 from seqentropy.plot.options import FigureOptions
 from seqentropy.plot.overview import Overview
 from seqentropy.plot.sites import Sites, first_results, require_score
-from seqentropy.plot.sites import places_of as places_of
 from seqentropy.plot.spikes import ScoreStyle
-from seqentropy.plot.spikes import draw_peaks as draw_peaks
 from seqentropy.plot.style import LABEL, shortened, styled
 
 _NARROWEST = 0.3

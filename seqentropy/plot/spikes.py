@@ -36,7 +36,8 @@ class Scores(NamedTuple):
 
     @property
     def highest(self) -> float:
-        return float(np.nanmax(self.y, initial=0))
+        """The top of the scale. Thin sites set it only if no other has a value."""
+        return float(np.nanmax(self.solid, initial=0) or np.nanmax(self.y, initial=0))
 
     def is_dense(self) -> bool:
         """Say whether spikes would make a wall: tall ones stand in most of 300 equal stretches."""
@@ -103,7 +104,7 @@ def draw_spikes(ax: Axes, scores: Scores, colour: str) -> None:
     low, high = ax.get_xlim()
     spacing = np.median(np.diff(np.unique(scores.x))) if np.ptp(scores.x) else 1
     points = float(np.clip(0.75 * 72 * inches_of(ax)[0] * min(spacing, 3) / (high - low), 0.6, 6))
-    thin = np.where(scores.occupancy < THIN, scores.y, np.nan)
+    thin = np.where(scores.occupancy < THIN, np.minimum(scores.y, scores.highest), np.nan)
     for values, own, width in [(thin, PALE, 0.25), (scores.solid, colour, points)]:
         shown = _highest_by_pixel(ax, scores.x, values)
         ax.vlines(scores.x[shown], 0, values[shown], color=own, linewidth=width, zorder=1.5)

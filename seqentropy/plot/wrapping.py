@@ -13,7 +13,7 @@ from matplotlib.transforms import ScaledTranslation
 
 from seqentropy._support.arrays import Bools
 from seqentropy.alignment.profile import Profile
-from seqentropy.plot.captions import position_label as position_label
+from seqentropy.plot.captions import position_label
 from seqentropy.plot.features import Box, box_track, gene_boxes
 from seqentropy.plot.layout import Layout, Track, left_margin
 from seqentropy.plot.secondary_structure import structure_track
