@@ -72,10 +72,10 @@ def test_the_rows_shown_are_the_first_rows_written(result, save):
 
 
 def test_names_are_shown_as_text():
-    result = se.sequence_table({"<b>a&b\x1b[2J": "AACG"})
-    assert "<td>&lt;b&gt;a&amp;b\\x1b[2J</td>" in result._repr_html_()
+    result = se.sequence_table({"<b>a&b\u202e": "AACG"})
+    assert "<td>&lt;b&gt;a&amp;b\\u202e</td>" in result._repr_html_()
     assert "<td>1.5</td>" in result._repr_html_()
-    assert "<b>a&b\\x1b[2J" in repr(result)
+    assert "<b>a&b\\u202e" in repr(result)
 
 
 def test_a_column_that_is_not_there_lists_those_that_are():

@@ -47,7 +47,7 @@ def jobs(save):
         "seq": [
             "seq",
             DATA / "lambda.fa",
-            save("doubtful.fa", fasta("ACGTRYKM")),
+            save("doubtful.fa", fasta("ACGTRYKM" * 20)),
             *pieces,
             "-k",
             2,
@@ -71,7 +71,7 @@ def test_a_cluster_gives_the_bytes_and_the_warnings_of_a_local_run(name, jobs, c
 
 
 def test_a_bad_files_error_arrives_intact(cluster, run, save):
-    job = "seq", save("good.fa", fasta("ACGT")), save("bad.fa", fasta("AC!T")), "-o", "out.tsv"
+    job = "seq", save("good.fa", fasta("ACGT")), save("bad.fa", fasta("AC%T")), "-o", "out.tsv"
     assert (
         run(*job, "--scheduler", cluster.scheduler_address, status=1).err == run(*job, status=1).err
     )

@@ -76,7 +76,7 @@ def test_a_short_option_means_one_thing_everywhere():
 
 def test_quiet_keeps_only_warnings(run):
     assert run("seq", stdin="ACGT").err == "seq: 1 DNA record, 4 letters; entropy in bits\n"
-    assert [line[:8] for line in run("seq", "-q", stdin="ACGTRYKM").err.splitlines()] == [
+    assert [line[:8] for line in run("seq", "-q", stdin="ACGTRYKM" * 20).err.splitlines()] == [
         "Warning:"
     ]
 
@@ -117,7 +117,7 @@ def test_threads_change_no_byte(job, run):
 def test_a_failed_run_leaves_older_files_and_nothing_else(run, save):
     save("out.tsv", "older")
     run(
-        "seq", save("a.fa", MANY + ">late\nAC!GT\n"), "-o", "out.tsv", "--plot", "out.png", status=1
+        "seq", save("a.fa", MANY + ">late\nAC%GT\n"), "-o", "out.tsv", "--plot", "out.png", status=1
     )
     assert (sorted(map(str, Path().iterdir())), Path("out.tsv").read_text()) == (
         ["a.fa", "out.tsv"],
