@@ -86,14 +86,42 @@ class Alignment:
         return int(self.letters.shape[1])
 
     def take(self, rows: Any) -> "Alignment":
-        """Return the given `rows`: a slice, a mask or their indexes."""
+        """Choose rows.
+
+        Parameters
+        ----------
+        rows
+            A slice, a mask or their indexes.
+
+        Returns
+        -------
+        Alignment
+
+        Examples
+        --------
+        >>> import seqentropy as se
+        >>> len(se.read_alignment("data/globins.sto").take([0, 2]))
+        2
+        """
         unaligned = None if self.unaligned is None else self.unaligned[rows]
         return dataclasses.replace(
             self, titles=self.titles[rows], letters=self.letters[rows], unaligned=unaligned
         )
 
     def to_batch(self) -> Batch:
-        """Return a copy of the rows as records laid end to end, for what takes sequences."""
+        """Lay the rows end to end, as the functions that take sequences need them.
+
+        Returns
+        -------
+        Batch
+            A copy, with the gaps.
+
+        Examples
+        --------
+        >>> import seqentropy as se
+        >>> se.read_alignment("data/globins.sto")[:2, :5].to_batch().lengths.tolist()
+        [5, 5]
+        """
         letters, offsets = self.letters.flatten(), np.arange(len(self) + 1) * self.width
         seen = frozenset(map(chr, np.flatnonzero(count_bytes(letters)).tolist()))
         return Batch(self.source, self.alphabet, self.titles.tolist(), letters, offsets, seen)
@@ -107,17 +135,27 @@ class Alignment:
             secondary_structure=structure and "".join(structure[i] for i in columns.tolist()),
         )
 
-    def codes(self, keep_end_gaps: bool) -> Bytes:
-        """Return the letters' codes, with gaps at a row's ends as missing unless they are kept."""
-        codes = self.alphabet.codes[self.letters]
-        if not keep_end_gaps:
-            for view in (codes, codes[:, ::-1]):
-                end_gap = np.logical_and.accumulate(view == self.alphabet.gap, axis=1)
-                view[end_gap] = self.alphabet.missing
-        return codes
-
     @classmethod
     def joined(cls, pieces: Iterable["Alignment"]) -> "Alignment":
+        """Join the pieces of an alignment.
+
+        Parameters
+        ----------
+        pieces
+            Rows of one width, as from `stream_alignment`.
+
+        Returns
+        -------
+        Alignment
+            All the rows, under the first piece's name.
+
+        Examples
+        --------
+        >>> import seqentropy as se
+        >>> globins = se.read_alignment("data/globins.sto")
+        >>> len(Alignment.joined([globins[:2], globins[-1:]]))
+        3
+        """
         first, *_ = parts = list(pieces)
         if len(parts) == 1:
             return first

@@ -211,10 +211,10 @@ def _guess(batches: Iterator[Batch], held: deque[Batch]) -> Alphabet:
         )
     if evidence.alphabet == DNA and evidence.base_share < 0.9:
         doubt = (
-            f"read as DNA, though {1 - evidence.base_share:.0%} of the letters are then ambiguity "
-            "codes. If it is protein, use `alphabet='protein'`."
+            f"the letters are read as DNA, though {1 - evidence.base_share:.0%}"
+            " of them are then ambiguity codes. If it is protein, use `alphabet='protein'`."
         )
-        warn(doubt, file=held[0].source or "Sequence")
+        warn(doubt, file=held[0].source)
     return evidence.alphabet
 
 
