@@ -284,3 +284,8 @@ def test_secondary_structure_is_joined_across_blocks(save):
     assert se.read_alignment(save("a", whole)).secondary_structure == "<<....>>"
     with pytest.warns(se.InputWarning, match="SS_cons"):
         assert se.read_alignment(save("a", text)).secondary_structure is None
+
+
+def test_a_mixed_range_may_take_every_other_column(save):
+    text = nexus(r"datatype=mixed(dna:1-.\2,standard:2-.\2)", "a A0C0G1T1\nb A0C1G1A1")
+    assert rows_of(se.read_alignment(save("a", text))) == {"a": "A?C?G?T?", "b": "A?C?G?A?"}

@@ -4,6 +4,7 @@ import io
 import lzma
 from unittest import mock
 
+import numpy as np
 import pytest
 from Bio import SeqIO, bgzf
 from Bio.Seq import Seq
@@ -14,6 +15,7 @@ from xopen import xopen
 
 import seqentropy as se
 from seqentropy.io.sequences import fasta
+from seqentropy.measures._bytes import count_bytes
 from seqentropy.sequence.batch import ids_of
 from support import fastq, random_text
 
@@ -184,3 +186,18 @@ def test_an_id_is_the_first_word(titles):
 @pytest.mark.parametrize("title", ["börje \N{MINUS SIGN}3", "±§¶" * 9, "é encoding=cp1252"])
 def test_valid_utf8_is_utf8_however_odd(title, save):
     assert next(se.read_sequences(save("a", f">{title}\nAC\n"))).description == title
+
+
+def test_a_file_is_written_back_at_its_widest_full_line(save, tmp_path):
+    se.write(se.read_sequences(save("a", ">a\nAC\nGTAC\nGT\n")), "b.fa")
+    assert (tmp_path / "b.fa").read_text() == ">a\nACGT\nACGT\n"
+
+
+@given(st.binary(max_size=40))
+def test_bytes_are_counted_as_python_counts_them(data):
+    assert count_bytes(np.frombuffer(data, np.uint8)).tolist() == list(map(data.count, range(256)))
+
+
+def test_dna_with_many_ambiguity_codes_warns(save):
+    with pytest.warns(se.InputWarning, match="read as DNA, though 20%"):
+        assert read(save("a", ">a\nACGTR\n")) == [("a", "ACGTR")]
