@@ -19,6 +19,7 @@ Value = TypeVar("Value", bound=np.generic)
 
 MAX_COUNTS = 250_000_000
 _COUNTS_PER_BLOCK = 1 << 19
+_CELLS_PER_ROW = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +86,9 @@ class Counts:
 
     def blocks(self) -> Iterator[slice]:
         """Cut the sites into blocks whose table is of modest size."""
-        size = _COUNTS_PER_BLOCK // (self.plain.shape[1] * self.plain.shape[2]) + 1
+        patterns, groups, states = self.plain.shape
+        cells_per_site = groups * (_CELLS_PER_ROW + states * min(patterns / len(self), 1))
+        size = int(_COUNTS_PER_BLOCK / cells_per_site) + 1
         return (slice(start, start + size) for start in range(0, len(self), size))
 
     def _with_patterns(self, kept: Bools, pattern: Ints) -> Self:

@@ -99,11 +99,12 @@ class Translation:
         )
         source, table = np.divmod(kinds, len(self.tables))
 
+        kind, group, triplet = np.nonzero(triplets.plain[source])
+        amino_acid = states.codes[self.tables[table[kind], triplet]]
+
         def translated(counts: Ints) -> Ints:
             totals = np.zeros((len(kinds), counts.shape[1], states.missing + 1), np.int64)
-            for triplet in range(counts.shape[2]):
-                amino_acid = states.codes[self.tables[table, triplet]]
-                totals[np.arange(len(kinds)), :, amino_acid] += counts[source, :, triplet]
+            np.add.at(totals, (kind, group, amino_acid), counts[source[kind], group, triplet])
             return totals
 
         plain = translated(triplets.plain)
