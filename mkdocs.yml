@@ -24,6 +24,7 @@ plugins:
             filters: ["!^_"]
             heading_level: 3
             separate_signature: true
+            show_overloads: false
             show_root_heading: true
             show_root_full_path: false
             show_source: false

@@ -62,17 +62,13 @@ def warn(problem: str, *, file: str = "", line: int | None = None) -> None:
     warnings.warn(warning, stacklevel=level)
 
 
-def located(source: str, message: object) -> str:
-    return f"{source}: {message}" if source else str(message)
-
-
 @contextmanager
 def errors_in_file(file: str) -> Iterator[None]:
     """Fill in the `file` of errors about data, for code that does not know where it came from."""
     try:
         yield
     except InputError as error:
-        if not (isinstance(error, OptionError) or error.problem.startswith(file)):
+        if not isinstance(error, OptionError):
             error.file = error.file or file
         raise
 

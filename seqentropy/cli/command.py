@@ -80,15 +80,7 @@ def _run(command: click.Command, work: Callable[..., Summary], quiet: bool, **op
         with _reporting(command, quiet), Outputs(paths.values(), inputs) as outputs:
             _refuse_wrong_suffixes(command, options, paths)
             opened = {name: outputs[path] for name, path in paths.items()}
-            if "run" in typing.get_type_hints(work):
-                from seqentropy.cli.run import Run
-
-                if "na" in options:
-                    keys = ("delimiter", "decimal", "na", "sheet")
-                    options["dialect"] = {key: options.pop(key) for key in keys}
-                summary = work(Run(outputs, options.get("threads")), **options)
-            else:
-                summary = work(**_arguments_for(work, options | opened))
+            summary = work(**_arguments_for(work, options | opened))
     except BrokenPipeError:
         raise click.exceptions.Exit(128 + signal.SIGPIPE) from None
     except OptionError as error:

@@ -1,7 +1,7 @@
 """The entry point. A command's module is imported only when it runs, so help comes at once."""
 
 import gc
-import importlib.util
+import importlib
 import os
 import signal
 import sys
@@ -38,11 +38,6 @@ COMMANDS = {
         "predict": "Apply a saved tree",
         "discretize": "Cut numbers into bins that suit a label",
     },
-}
-COMMANDS["Alignments"] = {
-    name: text
-    for name, text in COMMANDS["Alignments"].items()
-    if importlib.util.find_spec(f"seqentropy.cli.{name}")
 }
 _STOP_SIGNALS = [
     getattr(signal, f"SIG{name}")

@@ -114,6 +114,12 @@ def test_gini_is_the_chance_that_two_draws_differ():
     assert list(se.gini([[3, 1], [2, 0]], axis=1)) == near([2 * 0.75 * 0.25, 0])
 
 
+def test_chao_shen_leaves_some_coverage_when_every_symbol_was_seen_once():
+    share = 1 / 3 * 1 / 3
+    nats = -3 * share * math.log(share) / (1 - (1 - share) ** 3)
+    assert se.shannon([1, 1, 1], base="e", estimator="chao-shen") == near(nats)
+
+
 def test_estimators_refuse_shares():
     with pytest.raises(se.InputError, match="whole counts"):
         se.shannon([0.5, 0.5], estimator="miller-madow")
