@@ -74,3 +74,11 @@ def test_bars_fit_their_size_and_star_what_is_significant(size):
     figure = se.plot.gains(gains, size=size)
     assert text_faults(figure) == []
     assert sum(text.endswith("*") for text in drawn_texts(figure)) == 4
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_a_marker_is_named_and_tied_sites_are_not(size):
+    rows = ["A" * 40 + "A", "A" * 40 + "A", "A" * 40 + "G", "G" * 40 + "G"]
+    figure = se.plot.gains(se.attribute_gains(rows, list("xxyy")), size=size)
+    assert [x.get_text() for x in figure.axes[0].texts if x.get_text().isdigit()] == ["41"]
+    assert text_faults(figure) == []
