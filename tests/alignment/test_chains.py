@@ -253,3 +253,24 @@ def test_a_bare_structure_gives_scores_that_its_model_can_write(scored):
     assert model.scored(scores) == chain(PROTEIN).replace("42.00", " 1.00")
     with pytest.raises(se.InputError, match="read_model"):
         se.write(scores, "out.pdb")
+
+
+@pytest.mark.parametrize("rows", [[PROTEIN], ["W" * 49, PROTEIN]])
+def test_a_rows_insertions_in_a3m_are_matched_but_have_no_column(rows, save):
+    *others, row = rows
+    inserted = row[:10] + row[10:14].lower() + row[14:]
+    alignment = se.read_alignment(save("a.a3m", fasta(*others, inserted)))
+    profile = se.column_entropy(alignment, reference=f"s{len(rows)}")
+    scores = se.structure_scores(alignment, profile, se.read_model(save("model", chain(PROTEIN))))
+    assert scores.number.tolist() == [*range(1, 11), *range(15, 54)]
+    assert scores.column.tolist() == list(range(1, 50))
+
+
+def test_a_nucleic_acid_chain_is_scored(scored):
+    rna = "GCGGAUUUAGCUCAGUUGGGAGAGC"
+    lines = chain("A" * len(rna)).splitlines(keepends=True)
+    text = "".join(
+        x.replace("CA  ALA", f"P     {base}") for x, base in zip(lines, rna, strict=True)
+    )
+    _, scores = scored(text, ["AAA" + rna])
+    assert scores.column.tolist() == list(range(4, 4 + len(rna)))

@@ -255,3 +255,8 @@ def test_features_count_from_one_in_either_format(text, expected, save):
 def test_features_that_cover_nothing_are_refused(text, message, save):
     with pytest.raises(se.InputError, match=message):
         se.read_features(save("a", text))
+
+
+def test_the_phase_is_that_of_the_part_read_first(genes):
+    lines = "s\t.\tCDS\t1\t4\t.\t-\t1\tID=c\ns\t.\tCDS\t11\t14\t.\t-\t2\tID=c\n"
+    assert genes(lines)[0].bases()[0].tolist() == [12, 11, 4, 3, 2, 1]
