@@ -26,7 +26,8 @@ def records(name: str) -> list[tuple[str, str]]:
 
 aligned = {title.split()[0]: row for title, row in records("rRNA16S.gold.NAST_ALIGNED.fasta")}
 lineages = {
-    title.split()[0]: title.rpartition("\t")[2].split("; ") for title, _ in records("rRNA16S.gold.fasta")
+    title.split()[0]: title.rpartition("\t")[2].split("; ")
+    for title, _ in records("rRNA16S.gold.fasta")
 }
 bacteria = [accession for accession, lineage in lineages.items() if lineage[0] == "Bacteria"]
 random.Random(0).shuffle(bacteria)

@@ -200,7 +200,6 @@ class Codons(AlignmentResult):
         return self.info.rows
 
     def to_dict(self) -> Columns:
-        """Return the columns by name, ready for ``pandas.DataFrame``."""
         return with_counts(super().to_dict(), self.symbols, self.counts)
 
 

@@ -197,12 +197,36 @@ class ConservedRegions(AlignmentResult):
     """The columns that were searched."""
 
     def intervals(self) -> Columns:
-        """Return the windows for BED, each named by its consensus."""
+        """Return the windows for BED, each named by its consensus.
+
+        Returns
+        -------
+        dict
+            The columns id, start, end and name.
+
+        Examples
+        --------
+        >>> import seqentropy as se
+        >>> se.conserved_regions(["ACGT", "TCGT"], window=3).intervals()["start"]
+        array([1])
+        """
         names = constant_column(self.info.sequence_name, len(self))
         return {"id": names, "start": self.start, "end": self.end, "name": self.consensus}
 
     def to_batch(self) -> Batch:
-        """Return each consensus as a record, named by its place."""
+        """Return each consensus as a record, named by its place.
+
+        Returns
+        -------
+        Batch
+            The records, as `write` takes them for FASTA.
+
+        Examples
+        --------
+        >>> import seqentropy as se
+        >>> list(se.conserved_regions(["ACGT", "TCGT"], window=3).to_batch().titles)
+        ['alignment:2-4']
+        """
         places = zip(self.start.tolist(), self.end.tolist(), strict=True)
         titles = [f"{self.info.sequence_name}:{start + 1}-{end}" for start, end in places]
         text = "".join(self.consensus)

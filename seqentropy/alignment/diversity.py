@@ -188,7 +188,19 @@ class Diversity(AlignmentResult):
         return self.numbering.reference
 
     def track(self) -> Track:
-        """Return the windows as a track, where each value covers the step at its middle."""
+        """Return the windows as a track, where each value covers the step at its middle.
+
+        Returns
+        -------
+        Track
+            What `write` saves as bedGraph or bigWig.
+
+        Examples
+        --------
+        >>> import seqentropy as se
+        >>> se.diversity(["ACGT", "ACGA"], window=2, step=2).track().value
+        array([0. , 0.5])
+        """
         if self.window is None or self.step is None or self.group is not None:
             raise OptionError("A track holds one value a place: it needs `window`, and no groups.")
         if self.numbering.gene is not None:

@@ -95,17 +95,44 @@ class Profile(AlignmentResult):
         return self.info.secondary_structure
 
     def to_dict(self) -> Columns:
-        """Return the columns by name, ready for ``pandas.DataFrame``."""
         return with_counts(super().to_dict(), self.symbols, self.counts)
 
     def without_insertions(self) -> Self:
-        """Leave out the columns in which the reference has a gap."""
+        """Leave out the columns in which the reference has a gap.
+
+        Returns
+        -------
+        Profile
+
+        Examples
+        --------
+        >>> import seqentropy as se
+        >>> se.column_entropy(["A-T", "ACT"], reference="1").without_insertions().column
+        array([1, 3])
+        """
         if self.numbering.reference is None:
             raise OptionError("Insertions are relative to a row, which `reference` must name.")
         return self.take(~np.isnan(self.position))
 
     def rows_as_counted(self, alignment: AlignmentLike) -> Alignment:
-        """Return the rows of the alignment that was measured, translated if the profile was."""
+        """Return the rows of the alignment that was measured, translated if the profile was.
+
+        Parameters
+        ----------
+        alignment
+            The one that this profile is of.
+
+        Returns
+        -------
+        Alignment
+            All its rows, even those that were not counted.
+
+        Examples
+        --------
+        >>> import seqentropy as se
+        >>> se.column_entropy(["ATGTGG"], translate=True).rows_as_counted(["ATGTGG"]).width
+        2
+        """
         if (translation := self.info.translation) is None:
             return Alignment.joined(as_pieces(alignment, self.alphabet.name))
         return Alignment.joined(map(translation.apply, as_pieces(alignment, "dna")))

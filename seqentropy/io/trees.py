@@ -14,17 +14,35 @@ from seqentropy.errors import InputError
 from seqentropy.gain.dataset import Attribute, Sites
 from seqentropy.gain.nodes import MAX_DEPTH, Node
 from seqentropy.gain.trees import DecisionTree
-from seqentropy.io.outputs import Outputs
 from seqentropy.io.streams import StrPath, open_text
+from seqentropy.io.write import write
 
 FORMAT = "seqentropy-tree"
 VERSIONS = (1, 2)
 
 
 def write_tree(tree: DecisionTree, path: StrPath) -> None:
-    """Save a tree as JSON, for `read_tree` and the `predict` command."""
-    with Outputs([str(path)]) as outputs:
-        outputs[str(path)].stream.write(tree_json(tree).encode())
+    """Save a tree as JSON, for `read_tree` and the `predict` command.
+
+    Parameters
+    ----------
+    tree
+        From `DecisionTree.fit`.
+    path
+        The file. It appears whole or not at all.
+
+    Returns
+    -------
+    None
+
+    Examples
+    --------
+    >>> import seqentropy as se
+    >>> write_tree(se.DecisionTree.fit(se.read_table("data/balls.csv"), "colour"), "tree.json")
+    >>> read_tree("tree.json").classes
+    ('red', 'green')
+    """
+    write(tree, path, format="tree")
 
 
 def tree_json(tree: DecisionTree) -> str:
@@ -75,7 +93,24 @@ def _alignment_fields(sites: Sites) -> dict[str, Any]:
 
 
 def read_tree(path: StrPath) -> DecisionTree:
-    """Open a tree that this release or an earlier one saved."""
+    """Open a tree that this release or an earlier one saved.
+
+    Parameters
+    ----------
+    path
+        What `write_tree`, `write` or the `tree` command saved.
+
+    Returns
+    -------
+    DecisionTree
+
+    Examples
+    --------
+    >>> import seqentropy as se
+    >>> se.write(se.DecisionTree.fit(se.read_table("data/balls.csv"), "colour"), "tree.json")
+    >>> read_tree("tree.json").predict({"box": ["left"]}).predicted
+    array(['red'], dtype=object)
+    """
     with open_text(path) as text:
         try:
             document = json.load(text.stream)
@@ -84,9 +119,7 @@ def read_tree(path: StrPath) -> DecisionTree:
                 f"this is not a saved tree, or a damaged one: {error}.", file=text.source
             ) from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise InputError(
-            "this is JSON, but no tree that 'seqentropy tree --save' wrote.", file=text.source
-        )
+        raise InputError("this is JSON, but no tree that seqentropy saved.", file=text.source)
     if (version := document.get("version")) not in VERSIONS:
         raise InputError(
             f"the tree has format version {version!r}, and this release reads "
