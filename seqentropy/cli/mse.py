@@ -104,6 +104,9 @@ class MeasureOptions(TypedDict):
 @common.flag("--normalize", "Divide permutation or dispersion entropy by its greatest value.")
 @common.reads("--groups", help="Table of the files' names and their groups.")
 @tables.target
+@common.option(
+    "--id-column", metavar="COLUMN", help="Column of --groups that names the files.  [default: 1]"
+)
 @common.input_as(SERIES_FORMATS)
 @common.table_output
 @common.writes("--summary", help="Write the complexity index of each curve, which is its sum.")
@@ -118,6 +121,7 @@ def command(
     options: MeasureOptions,
     groups: str | None,
     target: str | None,
+    id_column: str | None,
     output: Output,
     format: str | None,
     summary: Output | None,
@@ -133,10 +137,10 @@ def command(
     if compare and not groups:
         raise OptionError("--compare needs --groups, to say which files belong together.")
     if not groups:
-        common.warn_if_typed("target", idle="without --groups")
+        common.warn_if_typed("target", "id_column", idle="without --groups")
     curves = se.multiscale_entropy(
         se.stream_series(files, **reading),
-        groups=se.read_groups(groups, target) if groups else None,
+        groups=se.read_groups(groups, target, id_column=id_column) if groups else None,
         strict=True,
         **options,
     )

@@ -134,7 +134,7 @@ def test_the_comparison_has_each_groups_statistics(run, save):
     files = [save(f"{n}.txt", lines(x)) for n, x in enumerate([*smooth, *NOISE[3:7]])]
     groups = save(
         "g.csv",
-        "id,age,group\n0,1,Walk\n1,1,Walk\n2.txt,1,Walk\n3,1,noise\n4,1,noise\n./5,1,noise\n",
+        "age,id,group\n9,0,Walk\n9,1,Walk\n9,2.txt,Walk\n9,3,noise\n9,4,noise\n9,./5,noise\n",
     )
     found = run(
         "mse",
@@ -143,6 +143,8 @@ def test_the_comparison_has_each_groups_statistics(run, save):
         "1-2",
         "--groups",
         groups,
+        "--id-column",
+        "id",
         "--target",
         "group",
         "--compare",
