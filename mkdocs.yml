@@ -41,6 +41,7 @@ nav:
   - Home: index.md
   - Guides:
       - guides/protein-family.md
+      - guides/primers.md
       - guides/viral-genomes.md
       - guides/sequences.md
       - guides/series.md
@@ -54,7 +55,11 @@ nav:
           - filter: commands/filter.md
           - commands/sequence-options.md
       - Alignments:
+          - align: commands/align.md
           - columns: commands/columns.md
+          - conserved: commands/conserved.md
+          - trim: commands/trim.md
+          - diversity: commands/diversity.md
           - logo: commands/logo.md
           - codons: commands/codons.md
           - structure: commands/structure.md
@@ -70,10 +75,13 @@ nav:
           - predict: commands/predict.md
           - discretize: commands/discretize.md
           - commands/table-options.md
+      - commands/figure-options.md
   - Files:
       - files/index.md
+      - files/alignments.md
       - files/annotations.md
       - files/sequences.md
+      - files/structures.md
       - files/tables.md
       - tree-format.md
   - Definitions:
@@ -84,10 +92,12 @@ nav:
       - definitions/series.md
   - Library:
       - library.md
+      - recipes.md
       - reference.md
   - About:
       - clusters.md
       - limits.md
+      - other-tools.md
       - performance.md
       - example-data.md
       - changelog.md
