@@ -128,6 +128,8 @@ def _draw_histograms(ax: Axes, overview: TableOverview) -> str:
         return title
     values = np.concatenate([histogram.counted()[0] for histogram in files.values()])
     edges = np.histogram_bin_edges(values, int(np.clip(3 * overview.rows**0.4, 15, 80)))
+    if earlier := [x.get_data()[1] for x in ax.patches if isinstance(x, StepPatch)]:
+        edges = edges if (same := _on_the_same_grid(earlier[0], values)) is None else same
     as_shares = len(files) > 1 or ax.get_ylabel().startswith("Share")
     names = [PurePath(file).name for file in files]
     for name, (file, histogram) in zip(names, files.items(), strict=True):
@@ -154,6 +156,15 @@ def _draw_histograms(ax: Axes, overview: TableOverview) -> str:
     is_added_to = len(ax.get_legend_handles_labels()[1]) > len(files)
     add_legend(ax, least=2)
     return "" if is_added_to else title
+
+
+def _on_the_same_grid(edges: Floats, values: Floats) -> Floats | None:
+    """Extend an earlier histogram's bins over new values, so that heights can be compared."""
+    width = edges[1] - edges[0]
+    first, last = np.floor(
+        (np.array([values.min(), values.max()]) - edges[0]) / width + [-1e-9, 1e-9]
+    )
+    return edges[0] + width * np.arange(first, last + 2) if last - first < 500 else None
 
 
 def _logarithmic(ax: Axes, entries: int) -> None:

@@ -99,6 +99,8 @@ def windows(
     ax.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x / scale:,.10g}"))
     ax.set(xlabel=f"Position ({unit})", ylabel=with_unit("Entropy", settings.base))
     _set_entropy_range([ax], record.masked is not None)
+    if (lines := len(ax.get_legend_handles_labels()[1])) > 1:
+        ax.set_ylim(top=ax.get_ylim()[1] + 0.1 * lines * np.ptp(ax.get_ylim()))
     is_alone = not add_legend(ax, least=2)
     add_title(ax, f"{literal(record.name, 45)}: {notes}" if is_alone else "", options)
     return figure
@@ -161,7 +163,7 @@ def _rows(lengths: list[int], room: float) -> tuple[list[list[float]], bool]:
 def _unit(length: float, settings: WindowOptions) -> tuple[float, str]:
     if settings.alphabet != DNA:
         return 1, "residues"
-    return (1e6, "Mb") if length >= 2e6 else (1e3, "kb") if length >= 2e4 else (1, "bp")
+    return (1e6, "Mb") if length >= 1e6 else (1e3, "kb") if length >= 3e3 else (1, "bp")
 
 
 def _tick_with_unit(ax: Axes, scale: float, unit: str) -> None:
@@ -171,7 +173,7 @@ def _tick_with_unit(ax: Axes, scale: float, unit: str) -> None:
         last = max(tick for tick in ax.xaxis.get_majorticklocs() if tick <= ax.get_xlim()[1])
         return f"{x / scale:,.10g}" + (f" {unit}" if x == last and unit != "residues" else "")
 
-    whole_ticks(ax.xaxis, max(1, min(8, int(ax.bbox.width / ax.figure.dpi / 0.45))))
+    whole_ticks(ax.xaxis, max(1, min(8, int(ax.bbox.width / ax.figure.dpi / 0.3))))
     ax.xaxis.set_major_formatter(FuncFormatter(label))
 
 
@@ -239,7 +241,9 @@ def _set_entropy_range(axes: list[Axes], has_strip: bool) -> None:
     low = min(low, high)
     margin = 0.05 * (high - low) or 0.1
     axes[0].set_ylim(low - margin * (6 if has_strip else 1), high + margin)
-    axes[0].yaxis.set_major_locator(_EntropyTicks("auto", steps=[1, 2, 5, 10]))
+    axes[0].yaxis.set_major_locator(
+        _EntropyTicks(4 if len(axes) > 1 else "auto", steps=[1, 2, 5, 10])
+    )
 
 
 class _EntropyTicks(MaxNLocator):
