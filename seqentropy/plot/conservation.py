@@ -105,7 +105,9 @@ def conservation(
 
 def _is_genome(profile: Profile) -> bool:
     """Say whether a profile calls for an overview of its variation, rather than for letters."""
-    columns = len(np.unique(profile.column))
+    columns = (
+        np.ptp(profile.column) + 1 if profile.variable_only else len(np.unique(profile.column))
+    )
     hardly_varies = profile.numbering.gene and columns > 100 and (profile.entropy > 0).mean() < 0.25
     return bool(
         columns > MOST_LETTERED

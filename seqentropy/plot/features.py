@@ -1,5 +1,6 @@
 """Genes, domains and sites as boxes, in as few lanes as their overlaps allow."""
 
+import bisect
 import itertools
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -120,6 +121,12 @@ def box_track(
     return [Track(lanes.height, lanes.draw, limits)] if lanes.height else []
 
 
+def _is_free(lane: list[tuple[float, float]], first: float, last: float) -> bool:
+    """Say whether a span keeps clear of its neighbours among a lane's sorted spans."""
+    at = bisect.bisect(lane, (first, last))
+    return all(last <= start or end <= first for start, end in lane[max(at - 1, 0) : at + 1])
+
+
 class _Lanes:
     """Heights are in inches, away from the data. A name too long for its box has a leader."""
 
@@ -138,12 +145,19 @@ class _Lanes:
         self._floor = len(self._lanes) * _LANE
         outside = (x for x in self._placed if x.box.name and not x.name_fits)
         self._outside = sorted(outside, key=lambda placed: placed.x)
+        if len(self._outside) * _LINE_OF_TEXT > inches:  # not even upright names have room
+            self._outside = []
         widths = np.array([text_inches(x.box.name, LABEL) + 0.06 for x in self._outside])
-        level = self._spread(widths, _LONGEST_SHIFT)
-        self._is_upright = level is None
-        self._centres = self._spread(0 * widths + _LINE_OF_TEXT, np.inf) if level is None else level
+        wanted = np.array([placed.x for placed in self._outside])
+        self._centres = spread(wanted, widths * self._per_inch, *limits)
+        shift = np.abs(self._centres - wanted).max(initial=0) / self._per_inch
+        self._is_upright = widths.sum() > inches or shift > _LONGEST_SHIFT
+        if self._is_upright:
+            self._centres = spread(
+                wanted, np.full(len(wanted), _LINE_OF_TEXT * self._per_inch), *limits
+            )
         self.height = self._floor
-        if self._outside and self._centres is not None:
+        if self._outside:
             self.height += _LEADER + (widths.max() if self._is_upright else _LINE_OF_TEXT)
 
     def _place(self, box: Box) -> _Placed | None:
@@ -151,7 +165,7 @@ class _Lanes:
         # An overlap too small to see, such as a shared stop codon, needs no lane of its own.
         slack = min(0.004 * self._per_inch, np.ptp(parts) / 4)
         first, last = parts.min() + slack, parts.max() - slack
-        free = (all(last <= a or b <= first for a, b in lane) for lane in [*self._lanes, []])
+        free = (_is_free(lane, first, last) for lane in [*self._lanes, []])
         lanes = itertools.compress(itertools.count(), free)
         lane = next(x for x in lanes if box.shape != "site" or x >= self._box_lanes)
         if box.shape != "site":
@@ -160,22 +174,13 @@ class _Lanes:
             return None
         if lane == len(self._lanes):
             self._lanes.append([])
-        self._lanes[lane].append((first, last))
+        bisect.insort(self._lanes[lane], (first, last))
         left, right = parts[np.ptp(parts, axis=1).argmax()]
-        needed = text_inches(box.name, LABEL) + 0.03 + _ARROWHEAD / 2 * (box.shape == "arrow")
-        fits = box.shape != "site" and needed < (right - left) / self._per_inch
+        room = (right - left) / self._per_inch - 0.03 - _ARROWHEAD / 2 * (box.shape == "arrow")
+        fits = box.shape != "site" and room > 0 and text_inches(box.name, LABEL) < room
         if not fits and self._names_above and np.ptp(parts) < np.ptp(box.parts) / 3:
             box = box._replace(name="")  # the row that has the rest of it names it
         return _Placed(box, (left + right) / 2, (lane + 0.5) * _LANE, fits)
-
-    def _spread(self, inches: Floats, longest_shift: float) -> Floats | None:
-        """Return where names of these widths go, or `None` if they have no room."""
-        wanted, widths = np.array([x.x for x in self._outside]), inches * self._per_inch
-        if widths.sum() > np.ptp(self._limits):
-            return None
-        centres = spread(wanted, widths, *self._limits)
-        shift = np.abs(centres - wanted).max(initial=0) / self._per_inch
-        return centres if shift <= longest_shift else None
 
     def draw(self, ax: Axes) -> None:
         if self._left_out:
@@ -196,9 +201,7 @@ class _Lanes:
         edges = [colour if colour == VERMILION else GREY for colour in colours]
         ax.add_collection(PolyCollection(outlines, fc=colours, ec=edges, lw=0.4), autolim=False)
         end = self._floor + _LEADER
-        for (box, x, y, _), centre in zip(
-            self._outside, () if self._centres is None else self._centres, strict=False
-        ):
+        for (box, x, y, _), centre in zip(self._outside, self._centres, strict=True):
             lines.append([(x, y), (x, self._floor + 0.01), (centre, end - 0.015)])
             ax.text(
                 centre,

@@ -138,13 +138,16 @@ class Wrapping:
         """Move boxes from positions to the columns that are shown."""
         places = places_of(self._sites.numbering, self._sites.column)
         is_known = ~np.isnan(self._sites.numbering.coordinates_of(self._sites.column - 1))
+        # What goes on beyond the figure runs a column off its edge, so that no end is drawn.
+        outer = places[[0, -1]] + np.sign(places[-1] - places[0]) * np.array([-1, 1])
         moved = []
         for box in boxes:
             parts = []
             for tail, tip in box.parts:
                 inside = np.flatnonzero(is_known & ((places > tail) != (places > tip)))
                 if len(inside):
-                    ends = inside[0] - 0.5, inside[-1] + 0.5
+                    runs_off = (outer > tail) != (outer > tip)
+                    ends = inside[0] - 0.5 - runs_off[0], inside[-1] + 0.5 + runs_off[1]
                     is_rightwards = (tip > tail) != self._sites.numbering.counts_down
                     parts.append(ends if is_rightwards else ends[::-1])
             if parts:

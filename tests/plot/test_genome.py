@@ -78,6 +78,11 @@ def test_genes_point_the_way_that_they_are_read(tmp_path):
     assert {x.get_text(): x.get_position()[0] for x in ax.texts} == {"left": 450.5, "right": 1550.5}
 
 
+def test_the_variable_sites_of_a_genome_are_drawn_in_their_places():
+    figure = plot.conservation(se.column_entropy(RARE, variable=True))
+    assert spikes(figure.axes[0]) == {500: 0.954, 1500: 1}
+
+
 def test_tied_peaks_are_named_all_or_not_at_all():
     tied = range(100, 2000, 100)
     rows = [PLAIN, PLAIN, changed(PLAIN, "C", *tied), changed(PLAIN, "C", *tied)]
