@@ -2,7 +2,7 @@ import seqentropy as se
 from seqentropy.alignment.profile import SCORES
 from seqentropy.cli.alignment_summary import Measured
 from seqentropy.cli.command import Summary, subcommand
-from seqentropy.cli.inputs import background_of
+from seqentropy.cli.inputs import read_background_option
 from seqentropy.cli.options import alignments, common, figures, tables
 from seqentropy.io.outputs import Output
 from seqentropy.measures.units import unit_name
@@ -79,7 +79,7 @@ def command(
     profiles = se.stream_column_entropy(
         se.open_alignments(files, stack=stack, **source),
         jsd=jsd or score == "jsd",
-        background=background_of(background, 1, source["alphabet"]),
+        background=read_background_option(background, source["alphabet"]),
         scheduler=scheduler,
         **scores,
         **alignments.read_grouping(selected, grouping, table),

@@ -110,7 +110,7 @@ def _panels(overviews: list[Overview], layout: Layout) -> list[Track]:
     layout.x_label = labels.pop() if len(labels) == 1 else "Position"
     has_coverage = overviews[0].result.info.is_reads or len(overviews) <= _MOST_WITH_COVERAGE
     own = [
-        [x.score_track(style, height=0.9), *([x.coverage_track()] if has_coverage else [])]
+        [x.score_track(style, height=0.9), *(x.coverage_tracks() if has_coverage else [])]
         for x in overviews
     ]
     layout.left = left_margin([track for tracks in own for track in tracks])

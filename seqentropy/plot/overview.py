@@ -97,7 +97,7 @@ class Overview:
 
     def fitted(self, tracks: list[Track], layout: Layout) -> list[Track]:
         """Set the layout's margin for these tracks, and return them with their surroundings."""
-        coverage = [self.coverage_track()]
+        coverage = self.coverage_tracks()
         layout.left = left_margin([*tracks, *coverage])
         return self.surrounded(tracks, coverage, max(layout.track_width, 0.1))
 
@@ -127,9 +127,12 @@ class Overview:
             quantity=self._quantity,
         )
 
-    def coverage_track(self) -> Track:
+    def coverage_tracks(self) -> list[Track]:
+        """Return the track of coverage, or none if only the variable sites are known."""
+        if self.result.variable_only:
+            return []
         name = "Depth" if self.result.info.is_reads else "Coverage\n(%)"
-        return Track(0.2, self._draw_coverage, self.limits, above=0.1, names=[name], numbers=0.26)
+        return [Track(0.2, self._draw_coverage, self.limits, above=0.1, names=[name], numbers=0.26)]
 
     def _scores_of(self, group: Sites) -> Scores:
         return Scores(self._x, getattr(group, self._score), occupancy(group))
