@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from seqentropy.alignment.codons import Codons
+from seqentropy.alignment.ids import name_of
 from seqentropy.alignment.numbering import Numbering
 from seqentropy.alignment.sites import AlignmentResult
 from seqentropy.errors import plural
@@ -12,7 +13,7 @@ from seqentropy.plot.style import LABEL, literal, shortened, text_inches
 
 
 def position_label(numbering: Numbering) -> str:
-    reference = numbering.reference and literal(numbering.reference, 40)
+    reference = numbering.reference and literal(name_of(numbering.reference), 40)
     if numbering.gene:
         return f"Codon of {literal(numbering.gene, 30)}" + (f" in {reference}" if reference else "")
     return f"Position in {reference}" if reference else "Alignment column"

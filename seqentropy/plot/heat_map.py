@@ -76,7 +76,9 @@ class HeatMap:
 
     def _legend(self, quantity: str) -> list[Artist]:
         width = round(self._edges[1] - self._edges[0])
-        summary = f", {'mean' if self._is_dense else 'highest'} per {width:,}" * (self._pooled > 1)
+        summary = f", {'mean' if self._is_dense else 'highest'} in {width:,} positions" * (
+            self._pooled > 1
+        )
         return [
             Patch(visible=False, label=f"{quantity}{summary}:"),
             *(

@@ -160,7 +160,7 @@ class Layout:
         for quantity, beside in _by_quantity(tracks).items():
             top, bottom = spans[quantity]
             text = _in_two_lines(quantity, bottom - top + 0.1)
-            x = self.left - _names_width(beside) - _LINE * (1 if "\n" in text else 0.6)
+            x = self.left - _names_width(beside) - _LINE * (1 if "\n" in text else 0.8)
             canvas.text(x, (top + bottom) / 2, text, rotation=90, **_CENTRED)
         widest = max(track.width for track in tracks) * self.track_width
         for number, line in enumerate(self._x_label_lines):

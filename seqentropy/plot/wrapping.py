@@ -61,7 +61,8 @@ class Wrapping:
         self._divergent = self._divergent_sites()
         layout.x_label = position_label(profile.numbering)
         if np.ptp(profile.column) >= len(self._sites):
-            layout.x_label += " (not all columns are shown)"
+            is_unbroken = np.ptp(self._sites.position) < len(self._sites)
+            layout.x_label += " (insertions hidden)" if is_unbroken else " (some columns hidden)"
 
     def tracks(
         self, tracks_of: Callable[[Row], list[Track]], widths: ColumnWidths, *, may_be_long: bool
