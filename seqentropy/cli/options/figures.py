@@ -6,7 +6,6 @@ from typing import Any, TypedDict, cast
 import click
 
 import seqentropy as se
-from seqentropy.cli.command import OutputFile
 from seqentropy.cli.options.common import (
     Decorator,
     Function,
@@ -18,6 +17,7 @@ from seqentropy.cli.options.common import (
     reads,
     together,
     warn_if_typed,
+    writes,
 )
 from seqentropy.io.write import FIGURE_FORMATS
 
@@ -32,7 +32,8 @@ class FigureOptions(TypedDict):
 
 def figure_of(what: str) -> Decorator:
     """Declare --plot, with --title, --font and --size."""
-    return together(plot_of(what), appearance)
+    plot = writes("--plot", help=f"Draw {what} (png, svg or pdf).", formats=FIGURE_FORMATS)
+    return together(plot, appearance)
 
 
 def _before_the_work(*names: str) -> Decorator:
@@ -64,15 +65,6 @@ appearance = together(
     ),
     _before_the_work("title", "font", "size"),
 )
-
-
-def plot_of(what: str) -> Decorator:
-    return click.option(
-        "--plot",
-        type=OutputFile(FIGURE_FORMATS),
-        metavar="FILE",
-        help=f"Draw {what} (png, svg or pdf).",
-    )
 
 
 class ColumnOptions(FigureOptions):
