@@ -11,7 +11,7 @@ cdef enum:
     LANES = 32  # templates that are compared at once
     SMALL_CELL = 40  # templates in a cell that is not worth a visit of its own
     SHORT_RUN = 4096  # templates that may go unsplit
-    FEW_PAIRS = 1 << 16  # not worth splitting
+    FEW_PAIRS = 1 << 18  # not worth splitting
     LONG_JOB = 1 << 15  # templates, from which Ctrl-C is checked for
 
 

@@ -1,6 +1,7 @@
 """From whatever a caller holds (arrays, tables, sequences, files) to named series."""
 
 import itertools
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -75,6 +76,10 @@ class SeriesFiles:
 
 def as_series(data: Any, mapping: str | None = None, alphabet: str = "auto") -> TimeSeries:
     """Take exactly one series: numbers, or a sequence."""
+    if isinstance(data, PathLike) or (isinstance(data, str) and _is_file_name(data)):
+        raise InputError(
+            f"'{data}' is a file's name. Pass it to read_series or stream_series first."
+        )
     if not isinstance(data, np.ndarray) and is_sequence(data):
         return next(sequence_series(as_batch(data, alphabet), mapping))
     values = as_numbers(data, mapping)
@@ -89,6 +94,10 @@ def as_series(data: Any, mapping: str | None = None, alphabet: str = "auto") -> 
     return named_series(values.ravel(), "series" if name in (None, "") else str(name))
 
 
+def _is_file_name(text: str) -> bool:
+    return ("." in text or "/" in text) and os.path.isfile(text)  # noqa: PTH113 (it never raises)
+
+
 def each_series(data: Any, mapping: str | None, alphabet: str) -> Iterator[TimeSeries]:
     """Take one series, the columns of a table, or a collection of series or sequences."""
     if isinstance(data, RecordStream):
@@ -96,7 +105,10 @@ def each_series(data: Any, mapping: str | None, alphabet: str) -> Iterator[TimeS
             yield from sequence_series(batch, mapping)
     elif isinstance(data, Mapping) or hasattr(data, "columns"):
         for name in getattr(data, "columns", data):
-            series = as_series(data[name], mapping, alphabet)
+            try:
+                series = as_series(data[name], mapping, alphabet)
+            except InputError as error:
+                raise type(error)(f"'{name}': {error.problem}") from None
             series.name, series.file = str(name), ""
             yield series
     elif hasattr(data, "__array__") or is_sequence(data) or not isinstance(data, Iterable):

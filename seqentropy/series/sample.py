@@ -125,5 +125,5 @@ def _is_too_short(sums: Floats, settings: Settings) -> bool:
     return bool(np.all(known, axis=0).sum() < 2)
 
 
-SAMPLE = Measure("sample", _sample, threaded_from=200_000)
-APPROXIMATE = Measure("approximate", _approximate, threaded_from=200_000)
+SAMPLE = Measure("sample", _sample, max_points=100_000_000, threaded_from=200_000)
+APPROXIMATE = SAMPLE._replace(name="approximate", estimate=_approximate)

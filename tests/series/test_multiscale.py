@@ -201,3 +201,16 @@ def test_a_series_from_a_file_keeps_its_name_and_is_still_an_array():
 def test_small_numpy_integers_do_not_overflow():
     found = se.dispersion_entropy(A, np.int8(3), np.int8(100), delay=np.int8(100))
     assert found == se.dispersion_entropy(A, 3, 100, delay=100)
+
+
+@pytest.mark.parametrize(
+    ("series", "cause"),
+    [
+        (DATA / "lambda.fa", "read_series"),
+        (str(DATA / "synthetic_rr.csv"), "read_series"),
+        (pd.DataFrame({"x": [1, 2] * 9, "note": "a"}), "'note': .*numbers"),
+    ],
+)
+def test_what_is_no_series_is_named(series, cause):
+    with pytest.raises(se.InputError, match=cause):
+        se.multiscale_entropy(series, scales=1)
