@@ -144,7 +144,9 @@ def stream_diversity(
     """
     own, selection = Selection.split(options, _Settings)
     own.check(selection)
-    return with_same_columns(measure_each(own.tables, alignment, selection, scheduler))
+    return with_same_columns(
+        measure_each(own.tables, alignment, selection, scheduler, by_gene=True)
+    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -8,8 +8,10 @@ from typing import TypeAlias, TypeVar
 
 from seqentropy._support.cluster import StrPath, for_each_file
 from seqentropy._support.threads import peek
+from seqentropy.alignment.aligned_reads import ReadFile
 from seqentropy.alignment.opening import open_rows
 from seqentropy.alignment.options import Selection
+from seqentropy.alignment.pileup_sources import pileup_sources
 from seqentropy.alignment.row_source import Rows
 from seqentropy.alignment.rows import Alignment, AlignmentLike, as_pieces
 from seqentropy.alignment.sites import CountSource
@@ -26,8 +28,8 @@ class AlignmentFiles:
 
     paths: tuple[StrPath, ...]
     stack: bool
-    read: Callable[[StrPath], Iterator[Iterator[Alignment]]]
-    """Yields each alignment of a file as a stream of pieces."""
+    read: Callable[[StrPath], Iterator[Iterator[Alignment] | ReadFile]]
+    """Yields each alignment of a file as a stream of pieces, or else its aligned reads."""
 
     @property
     def are_several(self) -> bool:
@@ -36,6 +38,12 @@ class AlignmentFiles:
     def pieces_in(self, path: StrPath) -> Iterator[Alignment]:
         """Yield the pieces of a file that must hold one alignment."""
         for number, pieces in enumerate(self.read(path)):
+            if isinstance(pieces, ReadFile):
+                raise InputError(
+                    f"this is {pieces.format}. Only columns, codons and diversity measure aligned "
+                    "reads, with each file as a sample. To pool files, use samtools merge.",
+                    file=pieces.file,
+                )
             if number:
                 advice = "Save the one that you want in a file of its own."
                 raise InputError(
@@ -76,10 +84,14 @@ def measure_each(
     scheduler: str | None,
     *,
     as_codons: bool = False,
+    by_gene: bool = False,
 ) -> Iterator[Measured]:
-    """Apply a view to each alignment in turn, here or on a cluster."""
+    """Apply a view to each alignment in turn, here or on a cluster.
+
+    `by_gene` says that, given an annotation, the view has no use for a sequence without genes.
+    """
     if isinstance(alignment, AlignmentFiles) and not alignment.stack:
-        job = functools.partial(_measure_file, view, alignment, selection, as_codons)
+        job = functools.partial(_measure_file, view, alignment, selection, as_codons, by_gene)
         yield from for_each_file(job, alignment.paths, scheduler)
         return
     with rows_of(alignment, selection, as_codons=as_codons) as rows:
@@ -103,8 +115,15 @@ def _measure_file(
     files: AlignmentFiles,
     selection: Selection,
     as_codons: bool,
+    by_gene: bool,
     path: StrPath,
 ) -> Iterator[Measured]:
     for pieces in files.read(path):
-        with rows_of(pieces, selection, as_codons=as_codons) as rows:
-            yield from view(rows)
+        if isinstance(pieces, ReadFile):
+            sources = pileup_sources(pieces, selection, as_codons=as_codons, by_gene=by_gene)
+            with errors_in_file(pieces.file), contextlib.closing(sources):
+                for source in sources:
+                    yield from view(source)
+        else:
+            with rows_of(pieces, selection, as_codons=as_codons) as rows:
+                yield from view(rows)

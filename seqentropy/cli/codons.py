@@ -26,7 +26,7 @@ class _Scores(alignments.Weighting):
 @alignments.stack
 @alignments.grouping
 @common.base
-@alignments.alignment_input
+@alignments.alignment_or_reads
 @common.table_output
 @figures.figure_of("entropy along the genome, above its genes")
 @common.choice(
@@ -41,7 +41,7 @@ class _Scores(alignments.Weighting):
 def command(
     files: tuple[str, ...],
     stack: bool,
-    source: alignments.Input,
+    source: alignments.InputOrReads,
     selection: alignments.Selection,
     grouping: alignments.Grouping,
     table: tables.TableOptions,
@@ -58,6 +58,8 @@ def command(
 
     A row named as the annotated sequence is the default reference. Without --genes, the alignment
     is one reading frame. A triplet is counted only if it is three bases.
+
+    The input may also be aligned reads: SAM, BAM or CRAM, sorted by position.
     """
     if not plot:
         common.warn_if_typed("score", idle="without --plot")

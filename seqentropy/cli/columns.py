@@ -38,7 +38,7 @@ class _Scores(alignments.Weighting):
 @alignments.stack
 @alignments.grouping
 @common.base
-@alignments.alignment_input
+@alignments.alignment_or_reads
 @common.output_as(*TABLE_FORMATS, "jalview")
 @figures.figure_of("the conservation figure")
 @common.choice("--score", of=SCORES, help="Score that the figure shows")
@@ -50,7 +50,7 @@ class _Scores(alignments.Weighting):
 def command(
     files: tuple[str, ...],
     stack: bool,
-    source: alignments.Input,
+    source: alignments.InputOrReads,
     selection: alignments.Selection,
     grouping: alignments.Grouping,
     table: tables.TableOptions,
@@ -69,6 +69,8 @@ def command(
 
     Only residues are counted, so N, X and gaps neither vary nor conserve. Conservation runs from
     0 to 1 and falls with the share of gaps. It has no value where few rows have data.
+
+    The input may also be aligned reads: SAM, BAM or CRAM, sorted by position.
     """
     if not (jsd or score == "jsd"):
         common.warn_if_typed("smooth", idle="without --jsd")

@@ -35,7 +35,7 @@ class _Intervals(TypedDict):
     help="Test whether two groups differ in entropy, by this many shuffles of their rows.",
 )
 @common.base
-@alignments.alignment_input
+@alignments.alignment_or_reads
 @common.output_as(*TABLE_FORMATS, "bedgraph", "bigwig")
 @figures.figure_of("diversity along the alignment, through time, or ranked")
 @common.choice("--score", of=DIVERSITY_SCORES, help="Score that a track or the figure shows.")
@@ -44,7 +44,7 @@ class _Intervals(TypedDict):
 def command(
     files: tuple[str, ...],
     stack: bool,
-    source: alignments.Input,
+    source: alignments.InputOrReads,
     selection: alignments.Selection,
     grouping: alignments.Grouping,
     table: tables.TableOptions,
@@ -59,6 +59,8 @@ def command(
 
     --genes gives a row for each gene, and --window for each window. Entropy rises with the number
     of rows and pi does not, so compare groups of different sizes by pi.
+
+    The input may also be aligned reads: SAM, BAM or CRAM, sorted by position.
     """
     selected = alignments.read_selection(selection, uses_all_genes=True)
     found = se.stream_diversity(

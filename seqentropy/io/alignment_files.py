@@ -1,18 +1,26 @@
-"""Files of alignments, and of their reference, that are read only when they are measured."""
+"""Files of alignments or aligned reads, and of their reference, read only when measured."""
 
 import functools
 import os
+import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import Any
 
+from seqentropy._support.cluster import SharedPath
+from seqentropy.alignment.aligned_reads import ReadFile, ReadOptions
+from seqentropy.alignment.rows import Alignment
 from seqentropy.alignment.sources import AlignmentFiles
-from seqentropy.io.alignments import stream_alignments
-from seqentropy.io.sequences import read_sequences
-from seqentropy.io.streams import StrPath
+from seqentropy.errors import OptionError
+from seqentropy.io.aligned_reads import read_file
+from seqentropy.io.alignments import alignments_in
+from seqentropy.io.formats import SAM_START
+from seqentropy.io.genome import ReferenceFile as ReferenceFile
+from seqentropy.io.regions import read_regions
+from seqentropy.io.streams import StrPath, as_text, open_bytes, source_name
+from seqentropy.sequence.regions import Regions, RegionsLike
 
-if TYPE_CHECKING:
-    from Bio.SeqRecord import SeqRecord
+_BINARY_READS = re.compile(rb"BAM(?=\x01)|CRAM(?=[\x01-\x04])")
 
 
 def open_alignments(
@@ -21,10 +29,18 @@ def open_alignments(
     stack: bool = False,
     alphabet: str = "auto",
     input_format: str = "auto",
+    column: str | None = None,
+    min_quality: int | None = None,
+    min_mapq: int | None = None,
+    min_depth: int | None = None,
+    min_frequency: float | None = None,
+    region: RegionsLike | None = None,
 ) -> AlignmentFiles:
-    """Name files of alignments, to be streamed by whichever function measures them.
+    """Name files of alignments or aligned reads, to be streamed by the function that measures them.
 
-    Aligned FASTA is never held in memory, however many rows it has.
+    Aligned FASTA is never held in memory, however many rows it has. SAM, BAM and CRAM are told by
+    their content, and must be sorted by position. Each of their reference sequences is an
+    alignment whose rows are the reads. The last five keywords are for them alone.
 
     Parameters
     ----------
@@ -32,34 +48,97 @@ def open_alignments(
         One file or several. "-" is stdin.
     stack
         Take the files as pieces of one alignment.
-    alphabet, input_format
+    alphabet, input_format, column
         As for `read_alignment`.
+    min_quality : int, default 20
+        A base of lower quality is missing.
+    min_mapq : int, default 0
+        A read of lower mapping quality is left out.
+    min_depth : int, default 20
+        A site with fewer bases and gaps keeps its counts, and has no scores.
+    min_frequency : float, default 0
+        A base or a gap with a smaller share of its site is missing.
+    region
+        One region or several, each as "ID:FIRST-LAST", as a `Region`, or as the name of a BED or
+        VCF file. All their positions are measured, whether reads cover them or not.
 
     Returns
     -------
     AlignmentFiles
-        For `column_entropy`, `diversity` and every other function of an alignment.
+        For every function of an alignment. Aligned reads go to `column_entropy`, `codon_entropy`
+        and `diversity`, with the genome, where it is needed, as ``reference=open_reference(path)``.
 
     Examples
     --------
     >>> import seqentropy as se
     >>> se.diversity(open_alignments("data/globins.sto")).rows
     array([46])
+    >>> reads = open_alignments("data/synthetic_day10.bam", region="reference:7276-7278")
+    >>> se.column_entropy(reads).entropy.round(1)
+    array([0., 1., 0.])
     """
     paths = [paths] if isinstance(paths, str | os.PathLike) else paths
-    read = functools.partial(stream_alignments, alphabet=alphabet, input_format=input_format)
+    for_reads: dict[str, Any] = {
+        "min_quality": min_quality,
+        "min_mapq": min_mapq,
+        "min_depth": min_depth,
+        "min_frequency": min_frequency,
+        "region": None if region is None or region == () else Regions(_read_files(region), 0),
+    }
+    given = {name: value for name, value in for_reads.items() if value is not None}
+    options = ReadOptions(**given)
+    read = functools.partial(_read, alphabet, input_format, column, options, tuple(given))
     return AlignmentFiles(tuple(paths), stack, read)
 
 
-@dataclass(frozen=True)
-class ReferenceFile:
-    """A file of reference sequences. Each loop over it reads its records anew."""
+def _read(
+    alphabet: str,
+    input_format: str,
+    column: str | None,
+    options: ReadOptions,
+    given_for_reads: tuple[str, ...],
+    path: StrPath,
+) -> Iterator[Iterator[Alignment] | ReadFile]:
+    source = source_name(path)
+    with open_bytes(path) as content:
+        if binary := _BINARY_READS.match(content.peek()):
+            reads = read_file(path, binary[0].decode(), content, options)
+        elif re.match(SAM_START, (text := as_text(content, source)).head):
+            reads = read_file(path, "SAM", text, options)
+        elif given_for_reads:
+            advice = " To choose its columns, use `range`." * (given_for_reads[0] == "region")
+            raise OptionError(
+                f"`{given_for_reads[0]}` is for SAM, BAM and CRAM, and this is none.{advice}",
+                file=source,
+            )
+        else:
+            yield from alignments_in(text, alphabet, input_format, column)
+            return
+        for_alignments = {
+            "input_format": input_format != "auto",
+            "column": column is not None,
+            "alphabet": alphabet not in ("auto", "dna"),
+        }
+        if option := next((name for name, is_given in for_alignments.items() if is_given), None):
+            problem = f"this is {reads.format}, whose reads are DNA. Leave out `{option}`."
+            raise OptionError(problem, file=source)
+        yield reads
 
-    path: StrPath
 
-    def __iter__(self) -> Iterator["SeqRecord"]:
-        # Only the letters matter, and any letters may be protein.
-        return read_sequences(self.path, alphabet="protein")
+def _read_files(regions: RegionsLike) -> RegionsLike:
+    """Put the regions of a BED or VCF file in the place of its name."""
+    if isinstance(regions, tuple) and len(regions) > 1 and not isinstance(regions[1], str | tuple):
+        return regions
+    found: list[Any] = []
+    for region in [regions] if isinstance(regions, str | os.PathLike) else regions:
+        is_file = isinstance(region, os.PathLike) or (
+            isinstance(region, str)
+            and len(region) < 255
+            and Path(region).exists()
+            and not Path(region).is_dir()
+        )
+        found += read_regions(region) if is_file else [region]  # type: ignore[arg-type]
+    return found
 
 
 def open_reference(path: StrPath) -> ReferenceFile:
@@ -68,7 +147,8 @@ def open_reference(path: StrPath) -> ReferenceFile:
     Parameters
     ----------
     path
-        For an alignment, it must hold one record as long as the alignment is wide.
+        For an alignment, it must hold one record as long as the alignment is wide. For aligned
+        reads it is the genome, and a .fai beside it is used but never written.
 
     Returns
     -------
@@ -81,4 +161,5 @@ def open_reference(path: StrPath) -> ReferenceFile:
     >>> se.column_entropy(se.open_alignments("data/lambda.fa"), reference=genome).residue[:3]
     array(['G', 'G', 'G'], dtype=object)
     """
-    return ReferenceFile(path)
+    # A worker of a cluster may be in another folder.
+    return ReferenceFile(SharedPath(str(path), os.path.abspath(path)))  # noqa: PTH100

@@ -28,9 +28,44 @@ class Input(TypedDict):
 
     alphabet: str
     input_format: str
+    column: str | None
 
 
-alignment_input = input_as(ALIGNMENT_FORMATS)
+class InputOrReads(Input):
+    """`Input`, for a command that also takes aligned reads."""
+
+    min_quality: int | None
+    min_mapq: int | None
+    min_depth: int | None
+    min_frequency: float | None
+    region: tuple[str, ...]
+
+
+alignment_input = together(
+    input_as(ALIGNMENT_FORMATS),
+    option(
+        "--column",
+        metavar="NAME|N",
+        help="In a table, the column that holds the aligned sequences, by name or counted from 1.",
+    ),
+)
+alignment_or_reads = together(
+    alignment_input,
+    option(
+        "--region",
+        type=InputFile(or_text=True),
+        multiple=True,
+        metavar="ID:FIRST-LAST|FILE",
+        help="In SAM, BAM or CRAM, measure this region, or those of a BED or VCF file. Repeatable.",
+    ),
+    integer("--min-quality", help="A read's base of lower quality is missing.  [default: 20]"),
+    integer("--min-mapq", help="Leave out reads of lower mapping quality.  [default: 0]"),
+    integer("--min-depth", help="A site with fewer reads has counts but no scores.  [default: 20]"),
+    number(
+        "--min-frequency",
+        help="A base with a smaller share of the reads at its site is missing.  [default: 0]",
+    ),
+)
 stack = flag("--stack", "Take the files as pieces of one alignment.")
 
 
@@ -56,7 +91,8 @@ selection = together(
         "--reference",
         type=InputFile(or_text=True),
         metavar="ID|FILE",
-        help="Number the columns by the row with this id, or by the sequence in this file.",
+        help="Number the columns by the row with this id, or by the sequence in this file. "
+        "For aligned reads, it is the genome.",
     ),
     option(
         "--range",

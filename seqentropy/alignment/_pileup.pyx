@@ -1,0 +1,243 @@
+import numpy as np
+
+from cpython.unicode cimport PyUnicode_1BYTE_DATA
+from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.string cimport memchr, memset
+
+cdef enum:
+    GAP = 4
+    MISSING = 5
+    DELETED = 45  # '-'
+    EQUALS = 61
+    PHRED_OFFSET = 33
+    NO_QUALITY = 255
+    PAGE = 256
+
+# Sets of CIGAR operations, with a bit for each of MIDNSHP=X.
+cdef enum:
+    ALIGNED = 0b110000001
+    DELETION = 0b000000100
+    USES_READ = 0b110010011
+    USES_REFERENCE = 0b110001101
+
+PAGE_SITES = PAGE
+
+cdef uint8_t[256] STATES
+memset(STATES, MISSING, 256)
+for state, letter in enumerate("ACGT-"):
+    STATES[ord(letter)] = state
+
+
+cdef struct Run:
+    # Symbols at consecutive positions. Those of a deletion have no letters, and one quality.
+    int64_t start
+    int64_t end
+    const uint8_t* letters
+    const uint8_t* qualities
+    int32_t quality
+
+
+cdef class _Runs:
+    """A read's runs in order, cut at the ends of the sequence."""
+
+    cdef Run run
+    cdef list cigar
+    cdef str with_bases
+    cdef const uint8_t* letters
+    cdef const uint8_t* qualities
+    cdef Py_ssize_t operation, used, size
+    cdef int64_t position, length
+
+    cdef int begin(self, tuple read, object without_equals) except -1:
+        self.position, self.cigar, self.operation, self.used = read[1], read[3], 0, 0
+        self.letters, self.size = PyUnicode_1BYTE_DATA(<str?> read[4]), len(read[4])
+        if memchr(self.letters, EQUALS, self.size):
+            self.with_bases = without_equals(read)
+            self.letters = PyUnicode_1BYTE_DATA(self.with_bases)
+        self.qualities = NULL
+        if read[5] is not None:
+            self.qualities = PyUnicode_1BYTE_DATA(<str?> read[5])
+        return self.advance()
+
+    cdef int advance(self) except -1:
+        """Go to the next run. After the last, `run` is empty and lies past the sequence."""
+        cdef int kind
+        cdef int64_t count
+        cdef Run* run = &self.run
+        while self.operation < len(self.cigar):
+            pair = <tuple?> self.cigar[self.operation]
+            kind, count = 1 << <int> pair[0], pair[1]
+            run.start, run.end = self.position, min(self.position + count, self.length)
+            run.letters, run.qualities, run.quality = NULL, NULL, NO_QUALITY
+            if kind & ALIGNED:
+                run.letters = self.letters + self.used
+                run.qualities = self.qualities + self.used if self.qualities else NULL
+            elif self.used == self.size:
+                run.quality = 0
+            elif self.qualities:
+                run.quality = <uint8_t> (self.qualities[self.used] - PHRED_OFFSET)
+            self.operation += 1
+            self.used += count if kind & USES_READ else 0
+            self.position += count if kind & USES_REFERENCE else 0
+            if self.used > self.size:
+                raise ValueError("a CIGAR is longer than its read")
+            if kind & (ALIGNED | DELETION) and run.start < run.end:
+                return 0
+        return self.finish()
+
+    cdef int finish(self) noexcept:
+        self.run.start = self.run.end = self.length
+        return 0
+
+    cdef int skip(self, int64_t count) except -1:
+        self.run.start += count
+        if self.run.start == self.run.end:
+            return self.advance()
+        self.run.letters += count if self.run.letters else 0
+        self.run.qualities += count if self.run.qualities else 0
+        return 0
+
+
+cdef inline uint8_t symbol_at(Run run, int64_t i) noexcept:
+    return run.letters[i] if run.letters else DELETED
+
+
+cdef inline int32_t quality_at(Run run, int64_t i) noexcept:
+    return <uint8_t> (run.qualities[i] - PHRED_OFFSET) if run.qualities else run.quality
+
+
+cdef void read_one(Run run, int64_t count, int32_t least, uint8_t* states) noexcept:
+    cdef int64_t i
+    cdef uint8_t state
+    for i in range(count):
+        state = STATES[symbol_at(run, i)]
+        states[i] = state if quality_at(run, i) >= least else MISSING
+
+
+cdef void read_both(Run one, Run other, int64_t count, int32_t least, uint8_t* states) noexcept:
+    cdef int64_t i
+    cdef int32_t first, second
+    for i in range(count):
+        first, second = quality_at(one, i), quality_at(other, i)
+        if symbol_at(one, i) == symbol_at(other, i):
+            states[i] = STATES[symbol_at(one, i)] if first + second >= least else MISSING
+        elif first == second or max(first, second) * 4 // 5 < least:
+            states[i] = MISSING
+        else:
+            states[i] = STATES[symbol_at(one if first > second else other, i)]
+
+
+cdef class Tally:
+    """Takes each row's states in order of position, at most a page of them at a time."""
+
+    cdef int add(self, int64_t start, const uint8_t* states, int64_t count) except -1:
+        return 0
+
+    cdef int end_row(self) except -1:
+        return 0
+
+
+def count_rows(list rows, Tally tally, int64_t length, int32_t min_quality, object without_equals):
+    cdef _Runs left = _Runs(), right = _Runs(), first, second
+    cdef uint8_t[PAGE] states
+    cdef int64_t start, count
+    cdef tuple row
+    left.length = right.length = length
+    for row in rows:
+        left.begin(row[0], without_equals)
+        right.begin(row[1], without_equals) if len(row) > 1 else right.finish()
+        while True:
+            first, second = (left, right) if left.run.start <= right.run.start else (right, left)
+            start = first.run.start
+            if start == length:
+                break
+            count = min(first.run.end - start, PAGE - start % PAGE)
+            if second.run.start == start:
+                count = min(count, second.run.end - start)
+                read_both(first.run, second.run, count, min_quality, states)
+                second.skip(count)
+            else:
+                count = min(count, second.run.start - start)
+                read_one(first.run, count, min_quality, states)
+            first.skip(count)
+            tally.add(start, states, count)
+        tally.end_row()
+
+
+cdef class BaseTally(Tally):
+    cdef readonly dict pages
+    cdef int64_t[:, ::1] page
+    cdef int64_t number
+
+    def __init__(self):
+        self.pages, self.number = {}, -1
+
+    cdef int add(self, int64_t start, const uint8_t* states, int64_t count) except -1:
+        cdef int64_t i
+        cdef int64_t* counts
+        if start // PAGE != self.number:
+            self.number = start // PAGE
+            if self.number not in self.pages:
+                self.pages[self.number] = _Page()
+            self.page = (<_Page> self.pages[self.number]).view
+        counts = &self.page[start % PAGE, 0]
+        for i in range(count):
+            counts[i * (MISSING + 1) + states[i]] += 1
+        return 0
+
+
+cdef class _Page:
+    """Holds a view, since making one of an array takes longer than counting a read."""
+
+    cdef readonly object counts
+    cdef int64_t[:, ::1] view
+
+    def __init__(self):
+        self.view = self.counts = np.zeros((PAGE, MISSING + 1), np.int64)
+
+
+cdef class TripletTally(Tally):
+    cdef readonly object counts
+    cdef int64_t[:, ::1] view
+    cdef const int64_t[::1] positions, places
+    cdef const uint8_t[::1] flips
+    cdef uint8_t[::1] bases, is_touched
+    cdef int64_t[::1] touched
+    cdef Py_ssize_t touches
+
+    def __init__(self, columns, flips):
+        places = np.argsort(columns, axis=None)
+        self.places, self.positions, self.flips = places, columns.ravel()[places], flips
+        self.view = self.counts = np.zeros((len(columns), 66), np.int64)
+        self.bases = np.full(columns.size, MISSING, np.uint8)
+        self.is_touched = np.zeros(len(columns), np.uint8)
+        self.touched = np.zeros(len(columns), np.int64)
+
+    cdef int add(self, int64_t start, const uint8_t* states, int64_t count) except -1:
+        cdef Py_ssize_t i = 0, high = self.positions.shape[0], middle, codon
+        while i < high:
+            middle = (i + high) // 2
+            i, high = (middle + 1, high) if self.positions[middle] < start else (i, middle)
+        while i < self.positions.shape[0] and self.positions[i] < start + count:
+            self.bases[self.places[i]] = states[self.positions[i] - start]
+            codon = self.places[i] // 3
+            if not self.is_touched[codon]:
+                self.is_touched[codon], self.touched[self.touches] = True, codon
+                self.touches += 1
+            i += 1
+        return 0
+
+    cdef int end_row(self) except -1:
+        cdef Py_ssize_t i, codon
+        cdef uint8_t* base
+        for i in range(self.touches):
+            codon = self.touched[i]
+            base = &self.bases[3 * codon]
+            if (base[0] | base[1] | base[2]) < GAP:
+                self.view[codon, (base[0] << 4 | base[1] << 2 | base[2]) ^ self.flips[codon]] += 1
+            else:
+                self.view[codon, 64 if base[0] == base[1] == base[2] == GAP else 65] += 1
+            base[0] = base[1] = base[2] = MISSING
+            self.is_touched[codon] = False
+        self.touches = 0
+        return 0
