@@ -71,8 +71,7 @@ def time_tracks(results: list[Diversity], score: str, quantity: str, layout: Lay
         ticks: dict[int, str] = {}
         for period, step in steps.items():
             room = (text_inches(period, LABEL) + 0.05) / step_inches
-            is_inside = (limits[1] - step) * step_inches + 0.17 > text_inches(period, LABEL) / 2
-            if is_inside and all(step - other >= room for other in ticks):
+            if all(step - other >= room for other in ticks):
                 ticks[step] = period
         ax.set_xticks(list(ticks), list(ticks.values()), size=LABEL)
         ax.spines["bottom"].set_visible(True)

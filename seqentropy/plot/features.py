@@ -21,7 +21,7 @@ from seqentropy.plot.style import GREY, INK, LABEL, VERMILION, literal, text_inc
 
 _LANE, _ARROWHEAD, _LEADER, _LINE_OF_TEXT = 0.135, 0.05, 0.07, 0.1
 _LONGEST_SHIFT = 0.45
-_MOST_LANES = 6
+_MOST_LANES, _MOST_OUTLINED = 6, 200
 GENE_COLOUR = "#C6DCEE"
 _FEATURE_COLOURS = ("#D5E5F2", "#FBE3B8", "#CDEADF", "#F1D9E6", "#E2E2E2", "#F6F0B5")
 
@@ -118,7 +118,8 @@ def box_track(
 ) -> list[Track]:
     """Return a track of the boxes that lie within the limits, or no track if none does."""
     lanes = _Lanes(boxes, limits, inches, names_above)
-    return [Track(lanes.height, lanes.draw, limits)] if lanes.height else []
+    names = [] if names_above else ["Genes"]
+    return [Track(lanes.height, lanes.draw, limits, names=names)] if lanes.height else []
 
 
 def _is_free(lane: list[tuple[float, float]], first: float, last: float) -> bool:
@@ -198,7 +199,7 @@ class _Lanes:
                 colours.append(box.colour)
             if name_fits:
                 ax.text(x, y, box.name, size=LABEL, color=INK, ha="center", va="center_baseline")
-        edges = [colour if colour == VERMILION else GREY for colour in colours]
+        edges = [x if x == VERMILION or len(colours) > _MOST_OUTLINED else GREY for x in colours]
         ax.add_collection(PolyCollection(outlines, fc=colours, ec=edges, lw=0.4), autolim=False)
         end = self._floor + _LEADER
         for (box, x, y, _), centre in zip(self._outside, self._centres, strict=True):

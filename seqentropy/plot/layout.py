@@ -152,6 +152,7 @@ class Layout:
             ax.set(xlim=track.limits, xticks=[], yticks=[], facecolor="none")
             ax.spines[:].set_visible(False)
             track.draw(ax)
+            self._hide_overhanging_number(ax, track)
             self._draw_names(canvas, track, y, height)
             if track.heading:
                 canvas.text(self.left, y - 0.04, track.heading, size=LABEL, weight="bold")
@@ -168,6 +169,13 @@ class Layout:
             x = min(max(self.left + widest / 2, half), self.width - half)
             canvas.text(x, y + (number + 0.6) * _LINE, line, **_CENTRED)
         return canvas.figure
+
+    def _hide_overhanging_number(self, ax: Axes, track: Track) -> None:
+        low, high = track.limits
+        for label in ax.get_xticklabels():
+            share = track.width * (label.get_position()[0] - low) / (high - low)
+            right = self.left + share * self.track_width + text_inches(label.get_text(), LABEL) / 2
+            label.set_visible(right < self.width - 0.01)
 
     def _draw_names(self, canvas: "_Canvas", track: Track, top: float, height: float) -> None:
         is_crowded = len(track.names) > 1 and height / len(track.names) < 0.098

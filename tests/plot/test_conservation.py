@@ -168,6 +168,13 @@ def test_each_group_has_its_bars_and_letters_and_the_divergent_site_is_marked():
     assert "".join(letters) == "AAC" + "ATC"
 
 
+def test_a_site_that_only_leans_towards_one_group_is_not_marked():
+    rows = ["AA", "AA", "AA", "AA", "TC", "TC", "TC", "TA"]
+    figure = plot.conservation(se.column_entropy(rows, groups=list("ppppqqqq")))
+    assert figure.axes[0].lines[0].get_xdata().tolist() == [0]
+    assert "Divergence ≥ 0.9" in drawn_texts(figure)
+
+
 def long_protein():
     return se.column_entropy(
         [random_text(AMINO_ACIDS, 953, seed) for seed in (1, 1, 2)], reference="1"

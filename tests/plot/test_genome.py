@@ -114,6 +114,18 @@ def test_dense_variation_is_a_running_mean():
     assert "Mean of 100 positions" in drawn_texts(figure)
 
 
+def test_thin_sites_hardly_move_the_running_mean():
+    """Every other site has one bit. The rest are insertions in one row, with none."""
+    rows = ["AA" * 1000, *["A-" * 1000] * 9, *["C-" * 1000] * 10]
+    (mean,) = plot.genome(se.column_entropy(rows)).axes[0].lines
+    assert np.interp(1000, *mean.get_data()) == pytest.approx(1 / (1 + 1 / 20))
+
+
+def test_a_long_number_at_the_end_of_the_axis_is_not_cut_off():
+    profile = se.column_entropy(records(**{"a/1999001-2000000": "A" * 1000}), reference="a")
+    assert text_faults(plot.genome(profile)) == text_faults(plot.conservation(profile)) == []
+
+
 def test_a_narrow_dropout_shows_in_the_coverage_and_an_insertion_does_not():
     rows = records(ref=changed("A" * 9000, "-", 100), b=changed("A" * 9000, "N", 5001))
     values, edges, _ = (
