@@ -1,7 +1,6 @@
 """Saying what was read."""
 
 from collections import Counter
-from typing import Any
 
 from seqentropy.errors import plural
 
@@ -20,12 +19,3 @@ class Tally:
         kinds = [plural(n, f"{kind} {self._noun}") for kind, n in self._counts.items() if n]
         letters = plural(self.letters, "letter")
         return f"{' and '.join(kinds)}, {letters}" if kinds else f"no {self._noun}s"
-
-
-def rows_read(result: Any, molecule: str) -> str:
-    """Describe the alignment behind a result."""
-    worth = "" if result.effective_rows is None else f" ({result.effective_rows:,.1f} effective)"
-    reference = result.numbering.reference
-    rows = plural(result.rows, f"{molecule} sequence")
-    size = f"{rows}{worth}, {plural(result.numbering.width, 'column')}"
-    return size + (f", numbered by {reference}" if reference else "")

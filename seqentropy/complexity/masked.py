@@ -171,7 +171,7 @@ class MaskedRecords:
         """Yield the entropy of the unmasked letters in the method's own windows, for a figure."""
         alphabet = self._selection.batch.alphabet
         options = window_options(alphabet, self._method.window, None, self._method.k, False, 2)
-        return window_blocks(self._selection, options, None)
+        return window_blocks(self._selection, options, 1)
 
     def _regions_of(self, record: int) -> LowComplexity:
         return self.regions.take(self._found[:, 0] == record)

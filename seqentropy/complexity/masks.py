@@ -109,7 +109,7 @@ def mask(
     ['ACGTTGCA', 'NNNNNNNN']
     """
     is_whole = region is None and not flank
-    if is_whole and (isinstance(sequence, str | bytes | bytearray) or _is_biopythons(sequence)):
+    if is_whole and _can_be_copied(sequence):
         batch = one_batch(sequence, alphabet)
         return _like(sequence, masked_letters(batch, _find(batch, options)[1], hard).tobytes())
     originals: Iterator[Any] | None = None
@@ -121,8 +121,8 @@ def mask(
     records = RecordStream(map(MaskedRecords.to_batch, peek(blocks)[1]))  # bad input fails now
     if originals:  # they keep their features and annotations
         return (
-            _like(x, bytes(y.seq or b"")) if _is_biopythons(x) and hasattr(x, "seq") else y
-            for y, x in zip(records, originals, strict=True)
+            _like(original, bytes(new.seq or b"")) if _is_seq_record(original) else new
+            for new, original in zip(records, originals, strict=True)
         )
     return next(records) if is_whole and is_sequence(sequence) else records
 
@@ -174,10 +174,10 @@ def _find(batch: Batch, options: MaskOptions) -> tuple[Method, Ints]:
             f"{batch.alphabet.molecule}. Leave out `method`, or set `alphabet`."
         )
         raise InputError(problem, file=batch.source)
-    return method, marked_runs(marks_of(batch, method, options.get("threads")), batch.offsets)
+    return method, marked_runs(_marks(batch, method, options.get("threads")), batch.offsets)
 
 
-def marks_of(batch: Batch, method: Method, threads: int | None) -> Bytes:
+def _marks(batch: Batch, method: Method, threads: int | None) -> Bytes:
     """Return 1 for each letter of low complexity, and 0 for the others."""
     marks, offsets = np.zeros(len(batch.letters), np.uint8), batch.offsets
     if len(marks) <= LETTERS_AT_ONCE:
@@ -208,9 +208,14 @@ def _pieces(batch: Batch, method: Method) -> Iterator[tuple[int, int]]:
     return ((low, min(low + size, total)) for low in range(0, total, size))
 
 
-def _is_biopythons(sequence: object) -> bool:
-    """Recognise a `Seq` or a `SeqRecord` without importing them."""
-    return hasattr(type(sequence), "back_transcribe") or hasattr(sequence, "letter_annotations")
+def _is_seq_record(thing: object) -> bool:
+    return hasattr(thing, "letter_annotations")
+
+
+def _can_be_copied(sequence: object) -> bool:
+    """Recognise text, and without importing Biopython its `Seq` and `SeqRecord`."""
+    is_text = isinstance(sequence, str | bytes | bytearray)
+    return is_text or hasattr(type(sequence), "back_transcribe") or _is_seq_record(sequence)
 
 
 def _with_seq_records(sequences: Any) -> tuple[Any, Iterator[Any] | None]:
@@ -218,9 +223,7 @@ def _with_seq_records(sequences: Any) -> tuple[Any, Iterator[Any] | None]:
     if isinstance(sequences, RecordStream) or not isinstance(sequences, list | tuple | Iterator):
         return sequences, None
     ours, originals = itertools.tee(sequences)
-    if hasattr(next(copy.copy(ours), None), "letter_annotations"):
-        return ours, originals
-    return ours, None
+    return ours, originals if _is_seq_record(next(copy.copy(ours), None)) else None
 
 
 def _like(original: Any, letters: bytes) -> Any:

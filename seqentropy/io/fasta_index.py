@@ -2,7 +2,9 @@
 
 import bisect
 import contextlib
+import dataclasses
 import os
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -10,13 +12,16 @@ from typing import NamedTuple
 import numpy as np
 
 from seqentropy.alphabet import PROTEIN, alphabet_named
-from seqentropy.errors import warn
+from seqentropy.errors import InputError, warn
 from seqentropy.io.streams import StrPath, source_name, suffix_of
-from seqentropy.sequence.batch import BATCH_BYTES, Batch, batches_of
+from seqentropy.sequence.batch import BATCH_BYTES, UNWRAPPED, Batch, batches_of
 
 _MOST_CHECKED = 2_000
 """Of an index with more records, only those that are used and the last are checked."""
 _LONGEST_HEADER = 1 << 20
+_HEAD_BYTES = 1 << 16
+# samtools would count position numbers as letters, and not read dots as "as the first row".
+_NEEDS_TIDYING = re.compile(rb"^[^>\n]*[\d.]", re.MULTILINE)
 
 ReadAt = Callable[[int, int], bytes]
 """Takes an offset in the uncompressed file and a size."""
@@ -49,7 +54,7 @@ class IndexedFasta:
         self._file = pysam.FastaFile(os.path.abspath(path))  # noqa: PTH100
         self.source, self._stated = source_name(path), alphabet_named(alphabet)
         self.lengths = {line.name: line.length for line in lines}
-        # The beginning of the file decides the alphabet, as it does without an index.
+        # The beginning of the file decides the alphabet and the lines' width, as without an index.
         beginning = (
             (name, self._file.fetch(name, start, start + BATCH_BYTES))
             for name, length in self.lengths.items()
@@ -57,13 +62,16 @@ class IndexedFasta:
         )
         presumed = PROTEIN if suffix_of(path) in (".faa", ".pep") else None
         self._alphabet = next(batches_of(beginning, self.source, self._stated, presumed)).alphabet
+        wrapped = (x for x in lines if x.offset < _HEAD_BYTES and x.length > x.line_letters)
+        self._line_width = max((line.line_letters for line in wrapped), default=UNWRAPPED)
 
     def batches(self, stretches: Iterable[tuple[str, str, int, int]]) -> Iterator[Batch]:
         entries = (
             (title, self._file.fetch(name, start, end) if start < end else "")
             for title, name, start, end in stretches
         )
-        return batches_of(entries, self.source, self._stated, self._alphabet)
+        batches = batches_of(entries, self.source, self._stated, self._alphabet)
+        return (dataclasses.replace(batch, line_width=self._line_width) for batch in batches)
 
 
 def open_index(path: StrPath, ids: Collection[str], alphabet: str = "auto") -> IndexedFasta | None:
@@ -77,11 +85,14 @@ def open_index(path: StrPath, ids: Collection[str], alphabet: str = "auto") -> I
             return None
         lines = [_Line(name, *map(int, numbers)) for name, *numbers in rows]
         with _random_access(path) as read:
+            if _NEEDS_TIDYING.search(read(0, _HEAD_BYTES)):
+                return None
             if lines and _fits(lines, ids, read):
                 return IndexedFasta(path, lines, alphabet)
-    except (ArithmeticError, LookupError, OSError, TypeError, ValueError) as error:
-        if hasattr(error, "problem"):  # the letters are at fault, not the index
-            raise
+    except InputError:
+        raise
+    except (ArithmeticError, LookupError, OSError, TypeError, ValueError):
+        pass  # the index is damaged, or a compressed file lacks its .gzi
     warn(
         "its .fai does not fit it and is ignored, so the whole file is read. "
         "Make the index again with samtools faidx.",

@@ -1,4 +1,4 @@
-"""From whatever a caller holds (text, any library's records, a file's records) to batches."""
+"""From a file's records, or sequences in memory, to batches."""
 
 import dataclasses
 import itertools
@@ -12,6 +12,9 @@ from seqentropy._support.arrays import is_missing
 from seqentropy.alphabet import DNA, PROTEIN, Alphabet, alphabet_named
 from seqentropy.errors import InputError
 from seqentropy.sequence.batch import Batch, batches_of
+from seqentropy.sequence.objects import Read, as_read, carried_alphabet, is_missing_value, not_a_sequence
+from seqentropy.sequence.objects import is_sequence as is_sequence
+from seqentropy.sequence.objects import several as several
 
 if TYPE_CHECKING:
     from Bio.Seq import MutableSeq, Seq
@@ -19,25 +22,10 @@ if TYPE_CHECKING:
 
 SequenceLike: TypeAlias = "str | bytes | Seq | MutableSeq | SeqRecord"
 Sequences: TypeAlias = "SequenceLike | Iterable[Any]"
-Read = tuple[str, str, str | None]
-"""A title, the letters and any qualities."""
 StrPath = str | os.PathLike[str]
 
 RECORD_FORMATS = ("records", "fasta", "fastq")
 """The first writes FASTQ as FASTQ, and anything else as FASTA."""
-
-_FILE_NAME = re.compile(
-    r".{1,300}[^.]\.(fa|fas|fasta|fna|faa|fq|fastq|gb|gbk|embl|aln|sto|phy|nex|a2m|a3m|txt|csv|tsv)"
-    r"(\.(gz|bz2|xz|zst))?"
-)
-_LONGEST_PATH = 4096
-
-# Other libraries' objects are known by what they offer, so that none of them is imported.
-_LETTERS = ("seq", "sequence", "query_sequence")  # Biopython, pyfaidx, pyfastx; dnaio, pysam
-_NAMES = ("id", "name", "query_name")
-_QUALITIES = ("qual", "quality", "qualities")
-# Biopython's Seq, scikit-bio, Biotite and pyfaidx have these, and give their letters to `str`.
-_SIGNS_OF_LETTERS = ("reverse_complement", "iter_kmers", "symbols", "unpadded_len")
 
 
 class RecordIndex(Protocol):
@@ -82,7 +70,18 @@ class RecordStream(Iterator["SeqRecord"]):
         return seq_record(self._batch, self._taken - 1)
 
     def batches(self) -> Iterator[Batch]:
-        """Yield the records that no loop has taken yet."""
+        """Yield the records that no loop has taken yet, packed end to end.
+
+        Returns
+        -------
+        iterator of Batch
+
+        Examples
+        --------
+        >>> import seqentropy as se
+        >>> [len(batch) for batch in se.read_sequences("data/globins.sto").batches()]
+        [46]
+        """
         self.unread_file = None
         if self._batch is not None:
             rest, self._batch = self._batch.after(self._taken), None
@@ -121,76 +120,9 @@ def as_batches(
 
 def as_batch(sequence: SequenceLike, alphabet: str = "auto") -> Batch:
     """Pack exactly one sequence. A missing value is an empty one."""
-    if not (is_sequence(sequence) or _is_hole(sequence)):
-        raise _not_a_sequence(sequence)
+    if not (is_sequence(sequence) or is_missing_value(sequence)):
+        raise not_a_sequence(sequence)
     return next(as_batches([sequence], alphabet))
-
-
-def is_sequence(thing: object) -> bool:
-    if isinstance(thing, str | bytes | bytearray):
-        return True
-    if hasattr(type(thing), "shape") or hasattr(type(thing), "items"):  # a table or an alignment
-        return False
-    # The type is asked first, since a property may read a chromosome from the disk.
-    return any(hasattr(type(thing), x) or hasattr(thing, x) for x in _LETTERS + _SIGNS_OF_LETTERS)
-
-
-class _Named(NamedTuple):
-    id: str
-    seq: Any
-
-
-def several(sequences: Any) -> Iterable[Any]:
-    """Take one sequence, an iterable of them, or a mapping from id to sequence."""
-    if is_sequence(sequences):
-        return [sequences]
-    if hasattr(sequences, "columns") or not isinstance(sequences, Iterable):
-        raise _not_a_sequence(sequences)
-    if not hasattr(sequences, "items"):
-        return sequences
-    # Biotite maps a read's name to its letters and its scores.
-    return (_Named(str(name), x[0] if isinstance(x, tuple) else x) for name, x in sequences.items())
-
-
-def carried_alphabet(sequence: Any) -> Alphabet | None:
-    """Return the alphabet that a record states, if it does."""
-    if isinstance(sequence, _Named):
-        return carried_alphabet(sequence.seq)
-    if isinstance(annotations := getattr(sequence, "annotations", None), dict):
-        molecule = str(annotations.get("molecule_type", "")).lower()
-        return PROTEIN if "protein" in molecule else DNA if "na" in molecule else None
-    if hasattr(type(sequence), "alphabet"):
-        return PROTEIN if "L" in set(sequence.alphabet) else DNA
-    return None
-
-
-def name_of(sequence: Any, number: int) -> str:
-    """Return a record's id. A sequence with none goes by its number."""
-    if type(sequence) is str:
-        return str(number)
-    names = [getattr(sequence, "metadata", {}).get("id"), *_offered(sequence, _NAMES)]
-    return next(
-        (x for x in names if isinstance(x, str) and x and not x.startswith("<unknown")), str(number)
-    )
-
-
-def letters_of(sequence: Any) -> str:
-    if isinstance(sequence, str):
-        if len(sequence) < _LONGEST_PATH and ("." in sequence or "/" in sequence):
-            _refuse_file_name(sequence)
-        return sequence
-    if isinstance(sequence, bytes | bytearray):
-        return sequence.decode(errors="replace")
-    if _is_hole(sequence):
-        return ""
-    if not is_sequence(sequence):
-        raise _not_a_sequence(sequence)
-    try:
-        return letters_of(inner[0]) if (inner := _offered(sequence, _LETTERS)) else str(sequence)
-    except ValueError as error:
-        if "Undefined" not in type(error).__name__:
-            raise
-        raise InputError("a record has no letters: its sequence is undefined.") from None
 
 
 def seq_record(batch: Batch, index: int) -> "SeqRecord":
@@ -235,7 +167,7 @@ def _packed(
 
     def kind_and_entry(sequence: Any, number: int) -> tuple[tuple[Alphabet | None, bool], Read]:
         nonlocal carried
-        entry = _entry(sequence, number, verbatim)
+        entry = as_read(sequence, number, verbatim)
         if entry[1]:  # a missing value belongs with its neighbours
             carried = None if type(sequence) is str else carried_alphabet(sequence)
         return (carried, entry[2] is None), entry
@@ -245,53 +177,3 @@ def _packed(
         yield from batches_of_reads((x for _, x in alike), "", chosen or own, presumed)
 
 
-def _entry(sequence: Any, number: int, verbatim: bool) -> Read:
-    if type(sequence) is tuple and len(sequence) in (2, 3):  # from pyfastx or Biopython's iterators
-        title, letters, *rest = sequence
-        qualities = rest[0] if rest and verbatim else None
-    else:
-        title, letters, qualities = name_of(sequence, number), sequence, None
-        if verbatim:
-            record = sequence.seq if isinstance(sequence, _Named) else sequence
-            title, qualities = _with_description(title, record), _qualities_of(record)
-    return " ".join(str(title).splitlines()), letters_of(letters), qualities
-
-
-def _with_description(name: str, record: Any) -> str:
-    for text in _offered(record, ("description", "comment", "long_name")):
-        if isinstance(text, str) and text and not text.startswith("<unknown"):
-            return text if text.split()[:1] == [name] else f"{name} {text}"
-    return name
-
-
-def _qualities_of(record: Any) -> str | None:
-    if (scores := getattr(record, "letter_annotations", {}).get("phred_quality")) is not None:
-        return "".join(chr(33 + min(round(score), 93)) for score in scores)
-    return next((x for x in _offered(record, _QUALITIES) if isinstance(x, str)), None)
-
-
-def _offered(thing: object, names: Iterable[str]) -> list[Any]:
-    return [getattr(thing, name) for name in names if hasattr(thing, name)]
-
-
-def _is_hole(thing: object) -> bool:
-    return not hasattr(thing, "__len__") and is_missing(thing)
-
-
-def _refuse_file_name(text: str) -> None:
-    if _FILE_NAME.fullmatch(text) or ("\0" not in text and os.path.isfile(text)):  # noqa: PTH113
-        raise InputError(
-            f"'{text}' is a file's name, not a sequence. "
-            "Pass it to read_sequences or read_alignment first."
-        )
-
-
-def _not_a_sequence(thing: object) -> InputError:
-    advice = (
-        "Pass the column that holds the sequences, or read a file with read_sequences."
-        if hasattr(thing, "columns")
-        else "To measure a file, pass it to read_sequences or read_alignment first."
-    )
-    return InputError(
-        f"A sequence is a str, bytes or a record, not a {type(thing).__name__}. {advice}"
-    )

@@ -21,8 +21,8 @@ from seqentropy._support.threads import thread_map
 from seqentropy.alphabet import Alphabet, alphabet_named
 from seqentropy.errors import InputError, OptionError
 from seqentropy.sequence.batch import BATCH_BYTES, Batch
+from seqentropy.sequence.objects import Read
 from seqentropy.sequence.records import (
-    Read,
     RecordIndex,
     RecordStream,
     SequenceFile,

@@ -11,17 +11,22 @@ import numpy as np
 from seqentropy.alphabet import ALPHABETS, DNA, PROTEIN, PROTEIN_ONLY, Alphabet
 from seqentropy.sequence._letters import count_kinds
 from seqentropy.sequence.batch import Batch
-from seqentropy.sequence.records import as_batch, carried_alphabet, is_sequence, letters_of
+from seqentropy.sequence.records import as_batch
+from seqentropy.sequence.objects import carried_alphabet, is_sequence, letters_of
 
 LONGEST = 10_000
 
-_BASES, _OF_PROTEIN, _OF_EITHER, _NEUTRAL = "ACGTU", PROTEIN_ONLY, "BDHKMRSVWY", "NX-*"
+# Bases, letters of protein alone, letters of either, and those that tell nothing. A small o or q
+# is left out, since the text may then be BioMart's "Sequence unavailable".
+_GROUPS = (
+    "ACGTUacgtu",
+    PROTEIN_ONLY - set("oq"),
+    "BDHKMRSVWYbdhkmrsvwy",
+    "NXnx-*",
+)
 _KINDS = bytes(
-    next(
-        (i for i, x in enumerate([_BASES, _OF_PROTEIN, _OF_EITHER, _NEUTRAL]) if letter in x),
-        4,
-    )
-    for letter in map(chr, bytes(range(256)).upper())
+    next((kind for kind, group in enumerate(_GROUPS) if chr(byte) in group), len(_GROUPS))
+    for byte in range(256)
 )
 
 

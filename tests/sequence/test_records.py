@@ -137,3 +137,13 @@ def test_what_is_no_sequence_is_not_measured_as_one(thing, measure, save):
 def test_a_record_with_no_letters_is_refused():
     with pytest.raises(se.InputError, match="undefined"):
         se.sequence_entropy(SeqRecord(Seq(None, length=9)))
+
+
+def test_any_letters_can_be_written(save):
+    se.write([SeqRecord(Seq("ACGRYK"), "s1", description=""), SeqRecord(Seq("MEELPQ"), "s2")], "a.fa")
+    assert Path("a.fa").read_text() == fasta("ACGRYK", "MEELPQ")
+
+
+def test_a_short_sequence_is_tidied_as_a_long_one_is():
+    with pytest.warns(se.InputWarning, match="unavailable"):
+        assert np.isnan(se.sequence_entropy("Sequenceunavailable"))

@@ -184,3 +184,13 @@ def test_an_index_that_does_not_fit_is_ignored(changed, genomes, run, save):
 def test_the_file_and_not_the_region_decides_the_alphabet(save):
     pysam.faidx(save("p.fa", fasta("MEELPQWKHACGT")))
     assert se.sequence_table(se.read_sequences("p.fa"), region="s1:10-13").alphabet[0] == "protein"
+
+
+@pytest.mark.parametrize(
+    "text", [wrapped(TEXTS, 70), wrapped(TEXTS, 999), ">b\n" + "".join(f"{i}{'ACGTTGCAAC' * 5}\n" for i in range(9))], ids=["wrapped", "unwrapped", "numbered"]
+)
+def test_an_index_changes_no_byte(text, run, save):
+    arguments = "mask", save("a.fa", text), "--region", "b:3-300", "--hard"
+    without = run(*arguments)
+    pysam.faidx("a.fa")
+    assert run(*arguments) == without

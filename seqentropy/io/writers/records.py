@@ -20,12 +20,15 @@ from seqentropy.sequence.spans import text_spans
 def _write(format: str, results: Iterable[Any], stream: BinaryIO, threads: int | None) -> None:
     """Write records, streams of them, filtered reads, and results that have `to_batch()`."""
 
+    def write_batch(batch: Batch) -> None:
+        stream.write(_formatted(batch, format)[0].data)
+
     def write_one(result: Any) -> None:
         if isinstance(result, ChosenReads):
             stream.write(_chosen_text(result, format).data)
         else:
-            batches = as_batches(result, verbatim=True)
-            stream.writelines(map(lambda batch: _formatted(batch, format)[0].data, batches))  # noqa: C417
+            # Any letter can be protein, which spares a guess that writing has no use for.
+            deque(map(write_batch, as_batches(result, "protein", verbatim=True)), maxlen=0)
 
     # No variable holds a result while the next is made, since either may be a chromosome.
     first, results = peek(iter(results))

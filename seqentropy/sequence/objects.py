@@ -1,0 +1,145 @@
+"""The name, letters and alphabet of whatever a caller holds as a sequence."""
+
+import os
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from seqentropy._support.arrays import is_missing
+from seqentropy.alphabet import DNA, PROTEIN, Alphabet
+from seqentropy.errors import InputError
+
+Read = tuple[str, str, str | None]
+"""A title, the letters and any qualities."""
+
+_FILE_NAME = re.compile(
+    r".{1,300}[^.]\.(fa|fas|fasta|fna|faa|fq|fastq|gb|gbk|embl|aln|sto|phy|nex|a2m|a3m|txt|csv|tsv)"
+    r"(\.(gz|bz2|xz|zst))?"
+)
+_LONGEST_PATH = 4096
+
+# Other libraries' objects are known by what they offer, so that none of them is imported.
+_LETTERS = ("seq", "sequence", "query_sequence")  # Biopython, pyfaidx, pyfastx; dnaio, pysam
+_NAMES = ("id", "name", "query_name")
+_QUALITIES = ("qual", "quality", "qualities")
+# Biopython's Seq, scikit-bio, Biotite and pyfaidx have these, and give their letters to `str`.
+_SIGNS_OF_LETTERS = ("reverse_complement", "iter_kmers", "symbols", "unpadded_len")
+
+
+def is_sequence(thing: object) -> bool:
+    if isinstance(thing, str | bytes | bytearray):
+        return True
+    if hasattr(type(thing), "shape") or hasattr(type(thing), "items"):  # a table or an alignment
+        return False
+    # The type is asked first, since a property may read a chromosome from the disk.
+    return any(hasattr(type(thing), x) or hasattr(thing, x) for x in _LETTERS + _SIGNS_OF_LETTERS)
+
+
+class _Named(NamedTuple):
+    id: str
+    seq: Any
+
+
+def several(sequences: Any) -> Iterable[Any]:
+    """Take one sequence, an iterable of them, or a mapping from id to sequence."""
+    if is_sequence(sequences):
+        return [sequences]
+    if hasattr(sequences, "columns") or not isinstance(sequences, Iterable):
+        raise not_a_sequence(sequences)
+    if not hasattr(sequences, "items"):
+        return sequences
+    # Biotite maps a read's name to its letters and its scores.
+    return (_Named(str(name), x[0] if isinstance(x, tuple) else x) for name, x in sequences.items())
+
+
+def carried_alphabet(sequence: Any) -> Alphabet | None:
+    """Return the alphabet that a record states, if it does."""
+    if isinstance(sequence, _Named):
+        return carried_alphabet(sequence.seq)
+    if isinstance(annotations := getattr(sequence, "annotations", None), dict):
+        molecule = str(annotations.get("molecule_type", "")).lower()
+        return PROTEIN if "protein" in molecule else DNA if "na" in molecule else None
+    if hasattr(type(sequence), "alphabet"):
+        return PROTEIN if "L" in set(sequence.alphabet) else DNA
+    return None
+
+
+def name_of(sequence: Any, number: int) -> str:
+    """Return a record's id. A sequence with none goes by its number."""
+    if type(sequence) is str:
+        return str(number)
+    names = [getattr(sequence, "metadata", {}).get("id"), *_offered(sequence, _NAMES)]
+    return next(
+        (x for x in names if isinstance(x, str) and x and not x.startswith("<unknown")), str(number)
+    )
+
+
+def letters_of(sequence: Any) -> str:
+    if isinstance(sequence, str):
+        if len(sequence) < _LONGEST_PATH and ("." in sequence or "/" in sequence):
+            _refuse_file_name(sequence)
+        return sequence
+    if isinstance(sequence, bytes | bytearray):
+        return sequence.decode(errors="replace")
+    if is_missing_value(sequence):
+        return ""
+    if not is_sequence(sequence):
+        raise not_a_sequence(sequence)
+    try:
+        return letters_of(inner[0]) if (inner := _offered(sequence, _LETTERS)) else str(sequence)
+    except ValueError as error:
+        if "Undefined" not in type(error).__name__:
+            raise
+        raise InputError("a record has no letters: its sequence is undefined.") from None
+
+
+def as_read(sequence: Any, number: int, verbatim: bool) -> Read:
+    if type(sequence) is tuple and len(sequence) in (2, 3):  # from pyfastx or Biopython's iterators
+        title, letters, *rest = sequence
+        qualities = rest[0] if rest and verbatim else None
+    else:
+        title, letters, qualities = name_of(sequence, number), sequence, None
+        if verbatim:
+            record = sequence.seq if isinstance(sequence, _Named) else sequence
+            title, qualities = _with_description(title, record), _qualities_of(record)
+    return " ".join(str(title).splitlines()), letters_of(letters), qualities
+
+
+def _with_description(name: str, record: Any) -> str:
+    for text in _offered(record, ("description", "comment", "long_name")):
+        if isinstance(text, str) and text and not text.startswith("<unknown"):
+            return text if text.split()[:1] == [name] else f"{name} {text}"
+    return name
+
+
+def _qualities_of(record: Any) -> str | None:
+    if (scores := getattr(record, "letter_annotations", {}).get("phred_quality")) is not None:
+        return "".join(chr(33 + min(round(score), 93)) for score in scores)
+    return next((x for x in _offered(record, _QUALITIES) if isinstance(x, str)), None)
+
+
+def _offered(thing: object, names: Iterable[str]) -> list[Any]:
+    return [getattr(thing, name) for name in names if hasattr(thing, name)]
+
+
+def is_missing_value(thing: object) -> bool:
+    return not hasattr(thing, "__len__") and is_missing(thing)
+
+
+def _refuse_file_name(text: str) -> None:
+    if _FILE_NAME.fullmatch(text) or ("\0" not in text and os.path.isfile(text)):  # noqa: PTH113
+        raise InputError(
+            f"'{text}' is a file's name, not a sequence. "
+            "Pass it to read_sequences or read_alignment first."
+        )
+
+
+def not_a_sequence(thing: object) -> InputError:
+    advice = (
+        "Pass the column that holds the sequences, or read a file with read_sequences."
+        if hasattr(thing, "columns")
+        else "To measure a file, pass it to read_sequences or read_alignment first."
+    )
+    return InputError(
+        f"A sequence is a str, bytes or a record, not a {type(thing).__name__}. {advice}"
+    )
