@@ -6,7 +6,7 @@ from pathlib import Path
 
 import seqentropy as se
 from seqentropy.errors import OptionError
-from seqentropy.sequence.background import NAMED_BACKGROUNDS, Background, as_background
+from seqentropy.sequence.background import NAMED_BACKGROUNDS
 
 
 def read_region_option(typed: tuple[str, ...]) -> "list[str | se.Region] | None":
@@ -28,8 +28,3 @@ def read_background_option(typed: str | None, alphabet: str) -> "str | se.Record
     if typed != "-" and (Path(typed).is_dir() or not Path(typed).exists()):
         raise OptionError(f"--background must be uniform, blosum62 or a file, not '{typed}'.")
     return se.read_sequences(typed, alphabet=alphabet)
-
-
-def background_of(typed: str | None, k: int, alphabet: str) -> "Background | None":
-    background = read_background_option(typed, alphabet)
-    return None if background is None else as_background(background, k)

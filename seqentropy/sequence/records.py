@@ -3,16 +3,20 @@
 import dataclasses
 import itertools
 import os
-import re
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
-from seqentropy._support.arrays import is_missing
-from seqentropy.alphabet import DNA, PROTEIN, Alphabet, alphabet_named
+from seqentropy.alphabet import Alphabet, alphabet_named
 from seqentropy.errors import InputError
 from seqentropy.sequence.batch import Batch, batches_of
-from seqentropy.sequence.objects import Read, as_read, carried_alphabet, is_missing_value, not_a_sequence
+from seqentropy.sequence.objects import (
+    Read,
+    as_read,
+    carried_alphabet,
+    is_missing_value,
+    not_a_sequence,
+)
 from seqentropy.sequence.objects import is_sequence as is_sequence
 from seqentropy.sequence.objects import several as several
 
@@ -175,5 +179,3 @@ def _packed(
     entries = map(kind_and_entry, sequences, itertools.count(1))
     for (own, _), alike in itertools.groupby(entries, lambda pair: pair[0]):
         yield from batches_of_reads((x for _, x in alike), "", chosen or own, presumed)
-
-

@@ -140,7 +140,9 @@ def test_a_record_with_no_letters_is_refused():
 
 
 def test_any_letters_can_be_written(save):
-    se.write([SeqRecord(Seq("ACGRYK"), "s1", description=""), SeqRecord(Seq("MEELPQ"), "s2")], "a.fa")
+    se.write(
+        [SeqRecord(Seq("ACGRYK"), "s1", description=""), SeqRecord(Seq("MEELPQ"), "s2")], "a.fa"
+    )
     assert Path("a.fa").read_text() == fasta("ACGRYK", "MEELPQ")
 
 

@@ -187,7 +187,13 @@ def test_the_file_and_not_the_region_decides_the_alphabet(save):
 
 
 @pytest.mark.parametrize(
-    "text", [wrapped(TEXTS, 70), wrapped(TEXTS, 999), ">b\n" + "".join(f"{i}{'ACGTTGCAAC' * 5}\n" for i in range(9))], ids=["wrapped", "unwrapped", "numbered"]
+    "text",
+    [
+        wrapped(TEXTS, 70),
+        wrapped(TEXTS, 999),
+        ">b\n" + "".join(f"{i}{'ACGTTGCAAC' * 5}\n" for i in range(9)),
+    ],
+    ids=["wrapped", "unwrapped", "numbered"],
 )
 def test_an_index_changes_no_byte(text, run, save):
     arguments = "mask", save("a.fa", text), "--region", "b:3-300", "--hard"
