@@ -21,7 +21,27 @@ RESULTS = {
     "codons": lambda: se.codon_entropy(["ATGGCT" * 9, "ATGGCC" * 9]),
     "pairs": lambda: se.covariation(se.read_alignment(GLOBINS)),
     "curve": lambda: se.multiscale_entropy(np.random.default_rng(0).normal(size=3000)),
+    "indices": lambda: RESULTS["curve"]().summary(),
+    "validation": lambda: se.cross_validate(se.read_table(DAYS), target="play", folds=2),
     "gains": lambda: se.attribute_gains(se.read_table(DAYS), target="play"),
+    "regions": lambda: se.sequence_table({"a": "ACGTAC"}, region=["a:1-2", "a:2-6"]),
+    "low complexity": lambda: se.low_complexity({"a": "ACGT", "b": "T" * 20}),
+    "counts by group": lambda: se.column_entropy(
+        {"a": "ACGTAC" * 2, "b": "ACGTAA" * 2}, groups={"a": "x", "b": "y"}, counts=True
+    ),
+    "words": lambda: se.column_entropy(se.read_alignment(GLOBINS), k=3),
+    "diversity": lambda: se.diversity(se.read_alignment(GLOBINS), window=20),
+    "conserved": lambda: se.conserved_regions(se.read_alignment(GLOBINS)),
+    "residues": lambda: se.structure_scores(
+        globins := se.read_alignment(GLOBINS),
+        se.column_entropy(globins),
+        se.read_model(DATA / "haemoglobin.pdb.gz"),
+    ),
+    "text": lambda: se.text_entropy("1223334444"),
+    "cuts": lambda: se.discretize_table({"x": range(20), "y": ["a"] * 10 + ["b"] * 10}, target="y"),
+    "predictions": lambda: se.DecisionTree.fit(days := se.read_table(DAYS), target="play").predict(
+        days
+    ),
     "table": lambda: se.table_entropy(se.read_table(DAYS)),
 }
 
@@ -60,7 +80,7 @@ def test_a_frame_can_be_edited_without_touching_the_result():
 
 
 def test_the_rows_shown_are_the_first_rows_written(result, save):
-    se.write(result, "a.tsv")
+    se.write(result, "a.tsv", format="tsv")
     written = pd.read_csv("a.tsv", sep="\t", nrows=10)
     title, *lines = repr(result).splitlines()
     assert title.startswith(f"{type(result).__name__}: {len(result):,} row")
