@@ -1,6 +1,9 @@
+import itertools
 import math
+import operator
 import pickle
 import statistics
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -11,6 +14,7 @@ import seqentropy as se
 from seqentropy.series.inputs import as_series
 from support import DATA, fasta, near, random_text
 from twins import series as twins
+from twins.counts import bits
 
 NOISE = np.random.default_rng(0).normal(size=30_000)
 DIGITS = np.random.default_rng(0).integers(0, 10, 300).tolist()
@@ -214,3 +218,36 @@ def test_small_numpy_integers_do_not_overflow():
 def test_what_is_no_series_is_named(series, cause):
     with pytest.raises(se.InputError, match=cause):
         se.multiscale_entropy(series, scales=1)
+
+
+@pytest.mark.parametrize("method", ["coarse", "composite"])
+@pytest.mark.parametrize(
+    "measure",
+    ["sample", "approximate", "fuzzy", "permutation", "weighted-permutation", "dispersion"],
+)
+def test_every_measure_at_a_larger_scale_keeps_the_settings_of_scale_1(measure, method):
+    values = (5 + NOISE[:151]).tolist()
+    normal = statistics.NormalDist.from_samples(values)
+    tolerance = 0.5 * normal.stdev
+
+    def dispersion(means):
+        classes = [int(6 * normal.cdf(x)) for x in means]
+        return bits(Counter(itertools.pairwise(classes)).values()) * math.log(2)
+
+    twin = {
+        "sample": lambda x: math.log(operator.truediv(*twins.matching_pairs(x, 2, 1, tolerance))),
+        "approximate": lambda x: twins.approximate_entropy(x, 2, 1, tolerance),
+        "fuzzy": lambda x: twins.fuzzy_entropy(x, 2, 1, tolerance),
+        "permutation": lambda x: twins.permutation_bits(x, 3, 1) * math.log(2),
+        "weighted-permutation": lambda x: (
+            twins.permutation_bits(x, 3, 1, statistics.pvariance) * math.log(2)
+        ),
+        "dispersion": dispersion,
+    }[measure]
+    offsets = range(3 if method == "composite" else 1)
+    means = [[statistics.mean(values[i : i + 3]) for i in range(x, 149, 3)] for x in offsets]
+    curve = se.multiscale_entropy(values, scales=3, r=0.5, measure=measure, method=method)
+    assert curve.entropy[0] == near(statistics.mean(map(twin, means)))
+    if measure == "sample":
+        pairs = np.sum([twins.matching_pairs(x, 2, 1, tolerance) for x in means], axis=0)
+        assert [*curve.pairs_m, *curve.pairs_next] == pairs.tolist()

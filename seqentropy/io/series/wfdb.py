@@ -4,7 +4,7 @@ import math
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +35,7 @@ def wfdb_series(path: StrPath, options: ReadingOptions) -> Iterator[TimeSeries]:
     source = source_name(path)
     Path(path).stat()
     try:
-        with warnings.catch_warnings(action="ignore"):  # it uses what pandas deprecates
+        with _without_deprecations():
             import wfdb
     except ImportError:
         raise InputError(
@@ -117,10 +117,16 @@ def _check_signal_files(header: Any, folder: Path) -> None:
             )
 
 
+def _without_deprecations() -> AbstractContextManager[None]:
+    """wfdb uses what pandas deprecates, which our users can do nothing about."""
+    return warnings.catch_warnings(action="ignore", category=DeprecationWarning)
+
+
 @contextmanager
 def _parser_errors() -> Iterator[None]:
     try:
-        yield
+        with _without_deprecations():
+            yield
     except (InputError, OSError, MemoryError):
         raise
     except Exception as error:  # wfdb raises plain Exception too
