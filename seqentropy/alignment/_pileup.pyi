@@ -25,6 +25,12 @@ class TripletTally(Tally):
     """By codon and state of `TRIPLETS`."""
     def __init__(self, columns: Ints, flips: Bytes) -> None: ...
 
+def pair_by_name(reads: list[Read], waiting: dict[str, Read]) -> list[Row]:
+    """Return the rows that some reads complete. A paired read with no mate in reach waits."""
+
+def take_ended(waiting: dict[str, Read], position: int) -> tuple[list[Row], int]:
+    """Take out the reads that none from `position` on can touch, with the others' first start."""
+
 def count_rows(
     rows: list[Row],
     tally: Tally,

@@ -7,18 +7,9 @@ from libc.string cimport memchr, memset
 cdef enum:
     GAP = 4
     MISSING = 5
-    DELETED = 45  # '-'
-    EQUALS = 61
     PHRED_OFFSET = 33
     NO_QUALITY = 255
     PAGE = 256
-
-# Sets of CIGAR operations, with a bit for each of MIDNSHP=X.
-cdef enum:
-    ALIGNED = 0b110000001
-    DELETION = 0b000000100
-    USES_READ = 0b110010011
-    USES_REFERENCE = 0b110001101
 
 PAGE_SITES = PAGE
 
@@ -41,17 +32,17 @@ cdef class _Runs:
     """A read's runs in order, cut at the ends of the sequence."""
 
     cdef Run run
-    cdef list cigar
+    cdef const uint8_t* cigar
     cdef str with_bases
     cdef const uint8_t* letters
     cdef const uint8_t* qualities
-    cdef Py_ssize_t operation, used, size
+    cdef Py_ssize_t used, size
     cdef int64_t position, length
 
     cdef int begin(self, tuple read, object without_equals) except -1:
-        self.position, self.cigar, self.operation, self.used = read[1], read[3], 0, 0
+        self.position, self.cigar, self.used = read[1], PyUnicode_1BYTE_DATA(<str?> read[3]), 0
         self.letters, self.size = PyUnicode_1BYTE_DATA(<str?> read[4]), len(read[4])
-        if memchr(self.letters, EQUALS, self.size):
+        if memchr(self.letters, c'=', self.size):
             self.with_bases = without_equals(read)
             self.letters = PyUnicode_1BYTE_DATA(self.with_bases)
         self.qualities = NULL
@@ -61,27 +52,28 @@ cdef class _Runs:
 
     cdef int advance(self) except -1:
         """Go to the next run. After the last, `run` is empty and lies past the sequence."""
-        cdef int kind
+        cdef uint8_t kind
         cdef int64_t count
         cdef Run* run = &self.run
-        while self.operation < len(self.cigar):
-            pair = <tuple?> self.cigar[self.operation]
-            kind, count = 1 << <int> pair[0], pair[1]
+        while self.cigar[0]:
+            count = 0
+            while c'0' <= self.cigar[0] <= c'9':
+                count, self.cigar = 10 * count + self.cigar[0] - c'0', self.cigar + 1
+            kind, self.cigar = self.cigar[0], self.cigar + 1
             run.start, run.end = self.position, min(self.position + count, self.length)
             run.letters, run.qualities, run.quality = NULL, NULL, NO_QUALITY
-            if kind & ALIGNED:
+            if kind in b"M=X":
                 run.letters = self.letters + self.used
                 run.qualities = self.qualities + self.used if self.qualities else NULL
             elif self.used == self.size:
                 run.quality = 0
             elif self.qualities:
                 run.quality = <uint8_t> (self.qualities[self.used] - PHRED_OFFSET)
-            self.operation += 1
-            self.used += count if kind & USES_READ else 0
-            self.position += count if kind & USES_REFERENCE else 0
+            self.used += count if kind in b"M=XIS" else 0
+            self.position += count if kind in b"M=XDN" else 0
             if self.used > self.size:
                 raise ValueError("a CIGAR is longer than its read")
-            if kind & (ALIGNED | DELETION) and run.start < run.end:
+            if kind in b"M=XD" and run.start < run.end:
                 return 0
         return self.finish()
 
@@ -99,7 +91,7 @@ cdef class _Runs:
 
 
 cdef inline uint8_t symbol_at(Run run, int64_t i) noexcept:
-    return run.letters[i] if run.letters else DELETED
+    return run.letters[i] if run.letters else c'-'
 
 
 cdef inline int32_t quality_at(Run run, int64_t i) noexcept:
@@ -108,10 +100,10 @@ cdef inline int32_t quality_at(Run run, int64_t i) noexcept:
 
 cdef void read_one(Run run, int64_t count, int32_t least, uint8_t* states) noexcept:
     cdef int64_t i
-    cdef uint8_t state
     for i in range(count):
-        state = STATES[symbol_at(run, i)]
-        states[i] = state if quality_at(run, i) >= least else MISSING
+        states[i] = STATES[symbol_at(run, i)]
+    for i in range(count):  # apart, this loop is vectorised
+        states[i] = states[i] if quality_at(run, i) >= least else MISSING
 
 
 cdef void read_both(Run one, Run other, int64_t count, int32_t least, uint8_t* states) noexcept:
@@ -135,6 +127,37 @@ cdef class Tally:
 
     cdef int end_row(self) except -1:
         return 0
+
+
+def pair_by_name(list reads, dict waiting):
+    cdef list rows = []
+    cdef tuple read, mate
+    for read in reads:
+        if read[0] is None:
+            rows.append((read,))
+            continue
+        mate = waiting.pop(read[0], None)
+        if mate is not None and <int64_t> mate[2] >= <int64_t> read[1]:
+            rows.append((mate, read))
+            continue
+        if mate is not None:
+            rows.append((mate,))
+        waiting[read[0]] = read
+    return rows
+
+
+def take_ended(dict waiting, int64_t position):
+    cdef list rows = []
+    cdef tuple read
+    cdef int64_t first_start = position
+    for read in waiting.values():
+        if <int64_t> read[2] < position:
+            rows.append((read,))
+        else:
+            first_start = min(first_start, <int64_t> read[1])
+    for (read,) in rows:
+        del waiting[read[0]]
+    return rows, first_start
 
 
 def count_rows(list rows, Tally tally, int64_t length, int32_t min_quality, object without_equals):
@@ -166,7 +189,7 @@ def count_rows(list rows, Tally tally, int64_t length, int32_t min_quality, obje
 
 cdef class BaseTally(Tally):
     cdef readonly dict pages
-    cdef int64_t[:, ::1] page
+    cdef _Page page
     cdef int64_t number
 
     def __init__(self):
@@ -179,8 +202,8 @@ cdef class BaseTally(Tally):
             self.number = start // PAGE
             if self.number not in self.pages:
                 self.pages[self.number] = _Page()
-            self.page = (<_Page> self.pages[self.number]).view
-        counts = &self.page[start % PAGE, 0]
+            self.page = self.pages[self.number]
+        counts = &self.page.view[start % PAGE, 0]
         for i in range(count):
             counts[i * (MISSING + 1) + states[i]] += 1
         return 0

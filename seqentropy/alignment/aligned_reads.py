@@ -9,7 +9,7 @@ from seqentropy.alignment.options import Selection
 from seqentropy.errors import require_between, require_whole
 from seqentropy.sequence.regions import Regions
 
-Read: TypeAlias = tuple[str | None, int, int, list[tuple[int, int]], str, str | None]
+Read: TypeAlias = tuple[str | None, int, int, str, str, str | None]
 """The name if it is paired, the start and end as in BED, the CIGAR, the letters, the qualities.
 
 A million of them pass in a second, which leaves no time for a class.

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from typing import IO
 
 from seqentropy._support.spool import errors_in_temporary_folder
+from seqentropy.alignment._pileup import pair_by_name, take_ended
 from seqentropy.alignment.aligned_reads import Read, Row
 
-PAST_THE_END = 2**63
+PAST_THE_END = 2**62
 
-_MOST_BYTES = 24 << 20
-_BYTES_BESIDE_LETTERS = 550
+_MOST_BYTES = 48 << 20
+_BYTES_BESIDE_LETTERS = 450
 _BITS_PER_LEVEL = 5
 _POSITIONS_ON_DISK = 10_000
 """How far the reads go on before those on disk are read back."""
@@ -50,19 +51,9 @@ class _Waiting:
         """Return the rows that these reads complete."""
         if self._files:
             return self._write(reads)
-        by_name, rows = self._by_name, list[Row]()
-        for read in reads:
-            if (name := read[0]) is None:
-                rows.append((read,))
-            elif (mate := by_name.pop(name, None)) is None:
-                by_name[name] = read
-            elif mate[2] >= read[1]:
-                rows.append((mate, read))
-            else:
-                rows.append((mate,))
-                by_name[name] = read
-        self._added += len(reads)
-        if reads and len(by_name) * (2 * len(reads[-1][4]) + _BYTES_BESIDE_LETTERS) > _MOST_BYTES:
+        rows, self._added = pair_by_name(reads, self._by_name), self._added + len(reads)
+        read_bytes = 2 * len(reads[-1][4]) + _BYTES_BESIDE_LETTERS if reads else 0
+        if len(self._by_name) * read_bytes > _MOST_BYTES:
             self._move_to_disk()
         return rows
 
@@ -70,15 +61,14 @@ class _Waiting:
         """A release goes through all that wait, so it has to be rarer the more they are."""
         if self._files:
             return position > self._released_at + _POSITIONS_ON_DISK
-        return position > self._released_at and 4 * self._added >= len(self._by_name)
+        return position > self._released_at and 2 * self._added >= len(self._by_name)
 
     def release(self, position: int) -> Iterator[list[Row]]:
         """Yield the rows that no read from `position` on can join."""
         self._added, self._released_at = 0, position
         if not self._files:
-            ended = [name for name, read in self._by_name.items() if read[2] < position]
-            yield [(self._by_name.pop(name),) for name in ended]
-            self.first_start = min((read[1] for read in self._by_name.values()), default=position)
+            rows, self.first_start = take_ended(self._by_name, position)
+            yield rows
             return
         files, self._files, self.first_start = self._files, [], position
         for file in files:

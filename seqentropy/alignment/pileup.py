@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -23,8 +24,6 @@ from seqentropy.errors import InputError
 SITES_PER_BLOCK = 1 << 13
 
 _BASES = states_of(DNA)
-_ALIGNED, _ONLY_IN_READ, _ONLY_IN_REFERENCE = (0, 7, 8), (1, 4), (2, 3)
-"""The numbers of CIGAR's M = X, of I S, and of D N."""
 
 
 class Block(NamedTuple):
@@ -127,15 +126,16 @@ class Pileup:
             )
         _, position, _, cigar, letters, _ = read
         parts, used = list[str](), 0
-        for operation, size in cigar:
-            if operation in _ALIGNED:
+        for digits, operation in re.findall(r"(\d+)(\D)", cigar):
+            size = int(digits)
+            if operation in "M=X":
                 bases = self.genome.letters(self.info.name, position, position + size)
                 pairs = zip(letters[used : used + size], bases.ljust(size, "N"), strict=True)
                 parts += (base if letter == "=" else letter for letter, base in pairs)
-            elif operation in _ONLY_IN_READ:
+            elif operation in "IS":
                 parts.append(letters[used : used + size])
-            used += size * (operation in _ALIGNED + _ONLY_IN_READ)
-            position += size * (operation in _ALIGNED + _ONLY_IN_REFERENCE)
+            used += size * (operation in "M=XIS")
+            position += size * (operation in "M=XDN")
         return "".join(parts)
 
 

@@ -16,7 +16,7 @@ from seqentropy.alignment.pileup import BaseSource, Block, CodonSource, Pileup, 
 from seqentropy.alignment.pileup_genes import codon_groups, codons_in, genes_by_sequence, span_of
 from seqentropy.alignment.sites import AlignmentInfo, CountSource
 from seqentropy.alphabet import DNA
-from seqentropy.errors import InputError, OptionError, quoted_list, warn
+from seqentropy.errors import InputError, OptionError, plural, quoted_list, warn
 
 _LONGEST_FRAME = 300_000
 
@@ -212,7 +212,7 @@ def _warn_of_thresholds(totals: Totals, reads: ReadFile) -> None:
         )
     elif totals.deepest < options.min_depth:
         warn(
-            f"no site has scores: the deepest has {totals.deepest:,} reads, "
+            f"no site has scores: the deepest has {plural(totals.deepest, 'read')}, "
             f"under `min_depth={options.min_depth}`.",
             file=reads.file,
         )

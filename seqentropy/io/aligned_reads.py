@@ -146,7 +146,7 @@ class _Reader:
             except UnicodeDecodeError:
                 qualities = _qualities(record)
             own = record.query_name if flag & _PAIRED else None
-            reads.append((own, start, end, record.cigartuples or [], letters, qualities))
+            reads.append((own, start, end, record.cigarstring or "", letters, qualities))
             size += len(letters) + _LEAST_LETTERS
             if size > _LETTERS_PER_BATCH:
                 yield name, reads

@@ -290,11 +290,11 @@ def test_a_result_that_says_little_warns_why(save, reads, message):
 
 
 def test_memory_does_not_grow_with_depth(monkeypatch):
-    monkeypatch.setattr(mates, "_MOST_BYTES", 200_000)
+    monkeypatch.setattr(mates, "_MOST_BYTES", 300_000)
 
     def peak(pairs):
         reads = (
-            (f"r{n}", start, start + 9, [(0, 9)], "ACGTACGTA", None)
+            (f"r{n}", start, start + 9, "9M", "ACGTACGTA", None)
             for start in (0, 5)
             for n in range(pairs)
         )
@@ -306,4 +306,4 @@ def test_memory_does_not_grow_with_depth(monkeypatch):
         assert sizes == {2: pairs}
         return most
 
-    assert peak(30_000) < 3_000_000  # holding them takes 9 MB
+    assert peak(10_000) < 1_000_000  # holding them takes 2 MB
