@@ -43,6 +43,7 @@ nav:
       - guides/protein-family.md
       - guides/primers.md
       - guides/viral-genomes.md
+      - guides/within-host.md
       - guides/sequences.md
       - guides/series.md
       - guides/information-gain.md
@@ -65,6 +66,7 @@ nav:
           - structure: commands/structure.md
           - covary: commands/covary.md
           - commands/alignment-options.md
+          - commands/aligned-reads.md
       - Series:
           - mse: commands/mse.md
       - Information gain:
@@ -87,6 +89,7 @@ nav:
   - Definitions:
       - definitions/index.md
       - definitions/alignments.md
+      - definitions/aligned-reads.md
       - definitions/information-gain.md
       - definitions/sequences.md
       - definitions/series.md

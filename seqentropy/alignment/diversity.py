@@ -1,5 +1,6 @@
 """Diversity of a whole alignment, of its genes or of windows along it: mean entropy and π."""
 
+import dataclasses
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Unpack
@@ -115,7 +116,7 @@ def _diversity(
         step=settings.window_step,
         by=settings.by,
         score=settings.score,
-        opens_track=intervals.are_first,
+        opens_track=True,
     )
 
 
@@ -144,9 +145,16 @@ def stream_diversity(
     """
     own, selection = Selection.split(options, _Settings)
     own.check(selection)
-    return with_same_columns(
-        measure_each(own.tables, alignment, selection, scheduler, by_gene=True)
-    )
+    blocks = measure_each(own.tables, alignment, selection, scheduler, by_gene=True)
+    return _opening_each_track_once(with_same_columns(blocks))
+
+
+def _opening_each_track_once(blocks: Iterable["Diversity"]) -> Iterator["Diversity"]:
+    """The regions of one sequence of aligned reads are measured apart, but share a track."""
+    last = None
+    for block in blocks:
+        yield dataclasses.replace(block, opens_track=block.numbering is not last)
+        last = block.numbering
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -24,7 +24,6 @@ class Intervals:
     gene: Texts | None
     parts: tuple[Ints, Ints, Ints] | None = None
     """The interval, start and end of each part, if an interval can have several."""
-    are_first: bool = True
 
     def __len__(self) -> int:
         return len(self.start)
@@ -96,7 +95,7 @@ def intervals_of(
             starts = np.arange(first, min(first + _WINDOWS_AT_ONCE * step, end - window + 1), step)
             genes = _genes_at(starts + window // 2, info.genes) if info.genes else None
             genes = constant_column(translated, len(starts)) if translated else genes
-            yield Intervals(starts, starts + window, genes, are_first=first == start)
+            yield Intervals(starts, starts + window, genes)
     elif info.genes:
         yield _gene_intervals(info.genes, start, end)
     else:

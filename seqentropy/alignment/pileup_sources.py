@@ -81,8 +81,9 @@ def _refuse_options(reads: ReadFile, selection: Selection, as_codons: bool) -> N
         )
     if selection.reference is not None and not selection.has_reference_records:
         raise OptionError(
-            f"With aligned reads, `reference` is the genome's file and not an id such as "
-            f"'{selection.reference}'. To choose a sequence, use `region`."
+            "With aligned reads, `reference` is the genome's FASTA file (in a call, as "
+            f"open_reference returns it), and '{selection.reference}' is none. "
+            "To choose a sequence, use `region`."
         )
     if selection.range is not None and reads.options.region is not None:
         raise OptionError("Choose the positions by `range` or by `region`, not both.")

@@ -13,8 +13,6 @@ Block = TypeVar("Block", bound=se.AlignmentResult)
 def describe(info: se.AlignmentInfo) -> str:
     """Say what was counted, as in "46 protein sequences, 156 columns, numbered by HBB_HUMAN"."""
     numbering = info.numbering
-    if info.is_reads:
-        return f"aligned reads on {info.name}"
     effective = "" if info.effective_rows is None else f" ({info.effective_rows:,.1f} effective)"
     rows = plural(info.rows, f"{'RNA' if info.rna else info.alphabet.molecule} sequence")
     sites = plural(numbering.width, "codon" if numbering.gene else "column")
@@ -28,14 +26,21 @@ class Measured(Generic[Block]):
 
     def __init__(self, *, keep: bool) -> None:
         self._keep, self._kept = keep, list[Block]()
-        self._alignments, self._molecules = 0, dict[str, None]()
+        self._molecules = dict[str, None]()
+        self._files, self._genes_by_sequence = set[str](), dict[str, int]()
         self.last: se.AlignmentInfo | None = None
-        self.genes = 0
+
+    @property
+    def genes(self) -> int:
+        return sum(self._genes_by_sequence.values())
 
     def watch(self, blocks: Iterable[Block]) -> Iterator[Block]:
         for block in blocks:
             if self.last is None or block.numbering is not self.last.numbering:
-                self._alignments, self.genes = self._alignments + 1, self.genes + len(block.genes)
+                # Samples of reads share their sequences, and so their genes.
+                name = block.name if block.info.is_reads else str(len(self._genes_by_sequence))
+                self._genes_by_sequence[name] = len(block.genes)
+                self._files.add(block.info.file)
             self._molecules[block.alphabet.molecule], self.last = None, block.info
             if self._keep:
                 self._kept.append(block)
@@ -47,8 +52,11 @@ class Measured(Generic[Block]):
         return [type(self._kept[0]).joined(blocks) for _, blocks in by_alignment]
 
     def __str__(self) -> str:
-        if self.last is None or self._alignments == 1:
-            return describe(self.last) if self.last else "no aligned reads"
+        assert self.last is not None, "every input gives a block"
+        count = len(self._genes_by_sequence)
         if self.last.is_reads:
-            return f"aligned reads on {plural(self._alignments, 'sequence')}"
-        return f"{self._alignments:,} {' and '.join(self._molecules)} alignments"
+            sequences = f"'{self.last.name}'" if count == 1 else plural(count, "sequence")
+            return f"{plural(len(self._files), 'sample')} of reads aligned to {sequences}"
+        if count == 1:
+            return describe(self.last)
+        return f"{count:,} {' and '.join(self._molecules)} alignments"

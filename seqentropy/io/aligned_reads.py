@@ -5,7 +5,6 @@ import functools
 import itertools
 import os
 import sys
-import threading
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -14,13 +13,13 @@ from seqentropy.alignment.aligned_reads import OpenReads, Read, ReadFile, ReadOp
 from seqentropy.alignment.options import Selection
 from seqentropy.errors import InputError, warn
 from seqentropy.io.genome import GenomeFile, open_genome
+from seqentropy.io.pipe import Pipe
 from seqentropy.io.streams import StrPath, Text, decoding, source_name
 
 if TYPE_CHECKING:
     from pysam import AlignedSegment, AlignmentFile
 
-CHUNK_BYTES = 1 << 18
-
+_CHUNK_BYTES = 1 << 18
 _LETTERS_PER_BATCH = 1 << 17
 _LEAST_LETTERS = 100
 """What a shorter read counts for in a batch."""
@@ -60,18 +59,25 @@ def _open(
         genome = None
         if selection.reference is not None:
             genome = cleanup.enter_context(open_genome(selection))
-        index = _index_of(path, format) if options.region is not None else None
-        pipe = None if index else cleanup.enter_context(_Pipe(chunks))
-        try:
-            file = pysam.AlignmentFile(
+        open_file = functools.partial(
+            pysam.AlignmentFile,
+            check_sq=False,
+            reference_filename=genome.path if genome and format == "CRAM" else None,
+        )
+        file = pipe = None
+        if options.region is not None and (index := _index_of(path, format)):
+            try:
                 # htslib would take a relative name such as http:x for an address.
-                pipe.output if pipe else os.path.abspath(path),  # noqa: PTH100
-                check_sq=False,
-                index_filename=index,
-                reference_filename=genome.path if genome and format == "CRAM" else None,
-            )
-        except (OSError, ValueError):
-            raise _damage(pipe, "its header is missing, truncated or damaged.") from None
+                file = open_file(os.path.abspath(path), index_filename=str(index))  # noqa: PTH100
+            except (OSError, ValueError):
+                problem = f"it cannot be read through {index.name}, so all of it is read."
+                warn(problem, file=source_name(path))
+        if file is None:
+            pipe = cleanup.enter_context(Pipe(chunks))
+            try:
+                file = open_file(pipe.output)
+            except (OSError, ValueError):
+                raise _damage(pipe, "its header is missing, truncated or damaged.") from None
         cleanup.callback(_close, file)
         lengths = _lengths_in(file, genome if format == "CRAM" else None)
         reader = _Reader(file, pipe, format, options.min_mapq, source_name(path))
@@ -93,7 +99,7 @@ def _lengths_in(file: "AlignmentFile", genome: GenomeFile | None) -> dict[str, i
 
 class _Reader:
     def __init__(
-        self, file: "AlignmentFile", pipe: "_Pipe | None", format: str, min_mapq: int, source: str
+        self, file: "AlignmentFile", pipe: Pipe | None, format: str, min_mapq: int, source: str
     ) -> None:
         self._file, self._pipe, self._format = file, pipe, format
         self._min_mapq, self._source = min_mapq, source
@@ -102,7 +108,7 @@ class _Reader:
         records = self._file if self._pipe or spans is None else self._fetched(spans)
         try:
             yield from self._batches(records, spans)
-        except OSError:
+        except (OSError, UnicodeDecodeError):
             raise _damage(self._pipe, _DAMAGE[self._format]) from None
         if self._pipe:
             self._pipe.raise_error()
@@ -180,44 +186,9 @@ _DAMAGE = {
 }
 
 
-class _Pipe:
-    """Passes an open file on to htslib, which could not take one whose head has been read.
-
-    So every input is decompressed, checked for its end marker and timed as any other file is.
-    """
-
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self.output, self._input = os.pipe()
-        self._error: Exception | None = None
-        self._thread = threading.Thread(target=self._fill, args=[chunks], daemon=True)
-
-    def __enter__(self) -> "_Pipe":
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        os.close(self.output)
-        if not sys.is_finalizing():
-            self._thread.join()
-
-    def raise_error(self) -> None:
-        """To htslib, an error in reading the file is merely its end."""
-        if self._error is not None:
-            raise self._error
-
-    def _fill(self, chunks: Iterator[bytes]) -> None:
-        with contextlib.suppress(BrokenPipeError), os.fdopen(self._input, "wb") as pipe:
-            try:
-                pipe.writelines(chunks)
-            except BrokenPipeError:
-                raise
-            except Exception as error:
-                self._error = error
-
-
 def _chunks(content: BinaryIO, format: str) -> Iterator[bytes]:
     tail = b""
-    while chunk := content.read(CHUNK_BYTES):
+    while chunk := content.read(_CHUNK_BYTES):
         tail = (tail + chunk[-64:])[-64:]
         yield chunk
     if format == "CRAM" and not tail.endswith(_CRAM_ENDS):
@@ -226,7 +197,7 @@ def _chunks(content: BinaryIO, format: str) -> Iterator[bytes]:
 
 def _sam_chunks(text: Text) -> Iterator[bytes]:
     with decoding(text.source):
-        while lines := text.stream.read(CHUNK_BYTES) + text.stream.readline():
+        while lines := text.stream.read(_CHUNK_BYTES) + text.stream.readline():
             if "\n\n" in lines or lines.startswith("\n"):
                 lines = "".join(f"{line}\n" for line in lines.split("\n") if line)
             yield lines.encode(errors="surrogateescape")
@@ -238,7 +209,7 @@ def _qualities(record: "AlignedSegment") -> str | None:
     return None if scores is None else "".join(chr((score + 33) % 256) for score in scores)
 
 
-def _index_of(path: StrPath, format: str) -> str | None:
+def _index_of(path: StrPath, format: str) -> Path | None:
     """Return the index beside a file, unless the file is the newer or lacks CRAM's end marker."""
     file = Path(path).absolute()
     if str(path) == "-" or not file.is_file():
@@ -252,11 +223,11 @@ def _index_of(path: StrPath, format: str) -> str | None:
     ):
         index = Path(f"{stem}{suffix}")
         if index.is_file() and index.stat().st_mtime >= file.stat().st_mtime:
-            return str(index)
+            return index
     return None
 
 
-def _damage(pipe: _Pipe | None, problem: str) -> InputError:
+def _damage(pipe: Pipe | None, problem: str) -> InputError:
     if pipe:
         pipe.raise_error()
     return InputError(problem)

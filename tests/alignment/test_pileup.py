@@ -307,3 +307,16 @@ def test_memory_does_not_grow_with_depth(monkeypatch):
         return most
 
     assert peak(10_000) < 1_000_000  # holding them takes 2 MB
+
+
+def test_a_cluster_gives_the_same_rows(two_strains, save):
+    distributed = pytest.importorskip("distributed")
+    genome = se.open_reference(save("g.fa", f">b\n{GENOME[:15]}\n>c\n{GENOME[:5]}\n"))
+    opened = se.open_alignments([two_strains] * 2, region="b:6-8")
+    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **settings) as cluster:
+        address = cluster.scheduler_address
+        blocks = se.stream_column_entropy(opened, reference=genome, scheduler=address)
+        profile = se.Profile.joined(blocks)
+    assert profile.entropy == near([0, BITS, 0] * 2)
+    assert "".join(profile.residue) == GENOME[5:8] * 2

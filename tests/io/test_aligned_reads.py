@@ -53,7 +53,7 @@ def test_each_format_reads_alike_and_nothing_is_written_beside_it(run, save, wri
     assert done.column("residue") == list("ATGAGG")
     assert done.column("entropy") == ["0", "0", "0", "1", "NA", "NA"]
     assert set(done.column("file")) == {"stdin" if piped else str(path)}
-    assert done.err == "columns: aligned reads on 2 sequences; entropy in bits\n"
+    assert done.err == "columns: 1 sample of reads aligned to 2 sequences; entropy in bits\n"
     assert {x.name for x in Path().iterdir()} == {genome, path.name}
 
 
@@ -172,6 +172,33 @@ def test_indexes_that_are_out_of_date_are_not_trusted(run, save, written):
     done = run("columns", written("bam"), "--reference", save("g.fa", GENOME), "--region", "d")
     assert (done.column("residue"), done.column("counted")) == (list("GGGG"), list("0110"))
     assert "its .fai does not fit" in done.err
+
+
+def test_a_damaged_index_is_ignored(run, save, written):
+    path = written("bam")
+    save("a.bam.bai", "not an index")
+    done = run("columns", path, "--region", "d")
+    assert done.column("counted") == list("0110")
+    assert "cannot be read through a.bam.bai" in done.err
+
+
+def test_regions_of_one_sequence_share_a_track(run):
+    regions = ["--region", "c:1-2", "--region", "c:3-4"]
+    done = run("diversity", *regions, "-w", 2, "--step", 2, "--format", "bedgraph", stdin=SAM)
+    assert done.out == "c\t0\t2\t0\nc\t2\t4\t0.5\n"
+
+
+def test_samples_are_told_apart_and_share_their_genes(run, save):
+    genes = save("g.gff", "##gff-version 3\nc\t.\tCDS\t1\t3\t.\t+\t0\tID=g\n")
+    samples = save("a.sam", sam(READS[:20], c=12)), save("control.sam", sam([], c=12))
+    done = run("codons", *samples, "--genes", genes, "--plot", "a.png")
+    assert (done.column("file"), done.column("counted")) == (list(samples), ["20", "0"])
+    assert "2 samples of reads aligned to 'c'; 1 gene;" in done.err
+
+
+def test_reads_of_one_letter_keep_their_qualities(run):
+    reads = [Read("r", 0, 1, "1M", "A", "+")] * 3
+    assert run("columns", stdin=sam(reads, c=4)).column("missing") == ["3"]
 
 
 def test_qualities_that_only_bam_can_hold(save):
