@@ -27,6 +27,7 @@ from seqentropy.plot.style import (
     panel,
     shortened,
     styled,
+    text_inches,
     title_text,
     whole_ticks,
     with_unit,
@@ -167,14 +168,26 @@ def _unit(length: float, settings: WindowOptions) -> tuple[float, str]:
 
 
 def _tick_with_unit(ax: Axes, scale: float, unit: str) -> None:
-    """Panels differ in their unit, so each names its own at its last tick."""
+    """Name the panel's own unit at its last tick, and keep every label clear of the next panel."""
+    (start, end), inches = ax.get_xlim(), ax.bbox.width / ax.figure.dpi
+    suffix = "" if unit == "residues" else f" {unit}"
+    for bins in range(8, 0, -1):
+        ticks = MaxNLocator(bins, integer=True, steps=[1, 2, 5, 10]).tick_values(start, end)
+        labels = {x: f"{x / scale:,.10g}" for x in map(float, ticks) if start <= x <= end}
+        widest = max((text_inches(label + suffix) for label in labels.values()), default=0)
+        if inches * (ticks[1] - ticks[0]) / (end - start) > widest + 0.03:
+            break
 
-    def label(x: float, _: int) -> str:
-        last = max(tick for tick in ax.xaxis.get_majorticklocs() if tick <= ax.get_xlim()[1])
-        return f"{x / scale:,.10g}" + (f" {unit}" if x == last and unit != "residues" else "")
+    def fits(x: float) -> bool:
+        room = min(x - start, end - x) / (end - start) * inches + _GAP / 2
+        return text_inches(labels[x] + suffix) / 2 <= room
 
-    whole_ticks(ax.xaxis, max(1, min(8, int(ax.bbox.width / ax.figure.dpi / 0.3))))
-    ax.xaxis.set_major_formatter(FuncFormatter(label))
+    # A label that would reach too far beyond the panel is dropped or, if none is left, moved in.
+    inner = {x: label for x, label in labels.items() if fits(x)}
+    shown = inner or dict(list(labels.items())[:1])
+    texts = [label + suffix * (x == max(shown)) for x, label in shown.items()]
+    align = "center" if inner else "left" if sum(shown) < (start + end) / 2 else "right"
+    ax.set_xticks(list(shown), texts, ha=align)
 
 
 def _notes(records: list[BinnedRecord], total: int, settings: WindowOptions) -> Iterator[str]:
@@ -185,7 +198,8 @@ def _notes(records: list[BinnedRecord], total: int, settings: WindowOptions) -> 
     if any(record.has_range for record in records):
         yield "mean and range"
     if regions := [len(record.masked[0]) for record in records if record.masked is not None]:
-        yield f"masked {'share' if max(regions) > _MOST_REGIONS_DRAWN else 'regions'} in orange"
+        drawn = "share" if max(regions) > _MOST_REGIONS_DRAWN else "regions"
+        yield f"masked {drawn} in orange" if any(regions) else "nothing masked"
     if len(records) < total:
         yield f"the {len(records)} longest of {total:,}"
 

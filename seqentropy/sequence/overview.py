@@ -16,7 +16,7 @@ MOST_NAMED = 30
 MOST_RECORDS = 24
 _BINS = 1_000
 
-Block = TypeVar("Block")
+Passing = TypeVar("Passing")
 
 
 class TableOverview:
@@ -114,7 +114,7 @@ class WindowOverview:
         """The records that will be drawn, in the order of the input."""
         return sorted((record for *_, record in self._longest), key=lambda record: record.number)
 
-    def add(self, block: Block) -> Block:
+    def add(self, block: Passing) -> Passing:
         """Take note of a block.
 
         Parameters

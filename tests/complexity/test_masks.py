@@ -139,3 +139,9 @@ def test_a_call_writes_what_the_command_writes(text, name, run, save):
 
 def test_bed_cannot_be_hard(run):
     assert "--hard" in run("mask", "--hard", "--format", "bed", stdin=fasta(VARIED), status=2).err
+
+
+def test_the_command_writes_the_summary_beside_the_records(run):
+    out = run("mask", "--summary", "s.csv", stdin=fasta(VARIED + "A" * 50)).out
+    assert out == fasta(VARIED + "a" * 50)
+    assert Path("s.csv").read_text() == "id,length,masked,share,regions\ns1,100,50,0.5,1\n"

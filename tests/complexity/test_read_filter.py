@@ -147,3 +147,11 @@ def test_a_file_that_cannot_be_written_stops_them_all(save):
     with pytest.raises(se.InputError, match="no qualities"):
         se.write_filtered(se.stream_filter([VARIED, "AAAAAAAA"]), "a.fa", rejected="b.fq")
     assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize(
+    ("text", "method", "window"), [("ACGTC" * 12, "dust", 16), ("MKVLHTEYQQQQQQQQWRDFSG", "seg", 20)]
+)
+def test_a_masking_method_takes_the_window(text, method, window):
+    usual, own = (se.read_scores([text], method=method, window=x).score[0] for x in (None, window))
+    assert usual < own == 1

@@ -126,3 +126,11 @@ def test_a_second_call_on_the_users_axes_gets_its_own_colour(name):
     assert "Mine" in drawn_texts(ax.figure)
     if legend := ax.get_legend():
         assert len({x.get_text() for x in legend.texts}) == len(legend.texts)
+
+
+@pytest.mark.parametrize("start", [0, 2_000_000, 1_234_567])
+def test_the_long_positions_of_regions_stay_apart(start):
+    regions = [("1", start + 1000 * i, start + 1000 * (i + 1)) for i in range(24)]
+    figure = plot.windows(se.window_entropy(VARIED * 41_000, region=regions), size=(160, 240))
+    assert text_faults(figure) == []
+    assert all(ax.get_xticklabels()[-1].get_text().endswith(" bp") for ax in figure.axes)

@@ -108,8 +108,11 @@ def test_windows_keep_the_order_and_names_of_regions():
     ]  # fmt: skip
 
 
-def test_a_track_puts_regions_in_order(run, save):
-    regions = (f"--region={x}" for x in ("s1:5-8", "s2:1-4", "s1:1-4"))
+@pytest.mark.parametrize(
+    "order", ["s1:5-8 s2:1-4 s1:1-4", "s1:5-8 s1:1-4 s2:1-4", "s1:1-4 s2:1-4 s1:5-8"]
+)
+def test_a_track_puts_regions_in_order(order, run, save):
+    regions = (f"--region={x}" for x in order.split())
     out = run("window", save("a.fa", fasta(*GENOME.values())), *regions, "--format", "bedgraph").out
     assert out == "s1\t0\t4\t0\ns1\t4\t8\t2\ns2\t0\t4\t2\n"
 

@@ -124,3 +124,8 @@ def test_an_alignment_is_pointed_to_diversity(rows, save):
 def test_other_records_are_not(rows, save, recwarn):
     se.window_entropy(se.read_sequences(save("a.fa", fasta(*rows))))
     assert not recwarn
+
+
+def test_a_step_that_cannot_be_centred_lies_to_the_left():
+    track = se.window_entropy("ACGTAAA", window=5, step=2).track()
+    assert (track.start.tolist(), track.end.tolist(), track.lengths) == ([1, 3], [3, 5], {"1": 7})
