@@ -83,6 +83,7 @@ nav:
       - files/alignments.md
       - files/annotations.md
       - files/sequences.md
+      - files/series.md
       - files/structures.md
       - files/tables.md
       - tree-format.md
@@ -99,6 +100,7 @@ nav:
       - reference.md
   - About:
       - clusters.md
+      - gallery.md
       - limits.md
       - other-tools.md
       - performance.md

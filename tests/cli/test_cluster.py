@@ -55,6 +55,8 @@ def jobs(save):
         "regions": ["seq", *pieces, "--region", "t:1-2", "--background", "a.fa"],
         "columns": ["columns", DATA / "globins.sto", *pieces, "--weights", "henikoff"],
         "stack": ["columns", *pieces, "--stack", "--reference", "r", "--groups", groups],
+        "diversity": ["diversity", DATA / "globins.sto", *pieces],
+        "codons": ["codons", *[save("c.fa", fasta("ATGGCT", "ATGGCC"))] * 2],
         "mse": [
             "mse",
             DATA / "synthetic_rr.csv",
@@ -65,7 +67,9 @@ def jobs(save):
     }
 
 
-@pytest.mark.parametrize("name", ["seq", "regions", "columns", "stack", "mse"])
+@pytest.mark.parametrize(
+    "name", ["seq", "regions", "columns", "stack", "diversity", "codons", "mse"]
+)
 def test_a_cluster_gives_the_bytes_and_the_warnings_of_a_local_run(name, jobs, cluster, run):
     assert run(*jobs[name], "--scheduler", cluster.scheduler_address) == run(*jobs[name])
 
