@@ -89,8 +89,8 @@ nav:
       - tree-format.md
   - Definitions:
       - definitions/index.md
-      - definitions/alignments.md
       - definitions/aligned-reads.md
+      - definitions/alignments.md
       - definitions/information-gain.md
       - definitions/sequences.md
       - definitions/series.md
