@@ -1,6 +1,7 @@
 """The words of titles and axes that figures of alignments share."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
 from seqentropy.alignment.codons import Codons
@@ -19,19 +20,45 @@ def position_label(numbering: Numbering) -> str:
     return f"Position in {reference}" if reference else "Alignment column"
 
 
-def sample_name(result: AlignmentResult) -> str:
-    """Return the name of a file of reads, or nothing for an alignment of rows."""
-    return PurePath(result.info.file).name if result.info.is_reads else ""
-
-
 def title_of(result: AlignmentResult) -> str:
     name = literal(result.name, 40)
-    if result.info.is_reads:
-        return f"{literal(sample_name(result), 40)}: reads on {name}"
     if result.numbering.gene:
         name += f", {literal(result.numbering.gene, 30)}"
+    if result.info.is_reads:
+        return f"{literal(PurePath(result.info.file).name, 40)}: reads on {name}"
     worth = f" ({result.effective_rows:,.1f} effective)" if result.effective_rows else ""
     return f"{name}: {plural(result.info.rows, 'sequence')}{worth}"
+
+
+def title_of_several(results: Sequence[AlignmentResult], total: int) -> str:
+    """Return the title for the first of `total` results."""
+    if total == 1:
+        return title_of(results[0])
+    is_samples = results[0].info.is_reads and len({x.name for x in results}) == 1
+    counted = plural(total, "sample" if is_samples else "alignment")
+    return counted if len(results) == total else f"The first {len(results)} of {counted}"
+
+
+def names_of(results: Sequence[AlignmentResult]) -> list[str]:
+    """Give each result a name of its own: its alignment's, or for reads its file's."""
+    names = [x.name for x in results]
+    if results[0].info.is_reads:
+        files = {x.info.file: PurePath(x.info.file).name for x in results}
+        if len(set(files.values())) < len(files):  # only their folders tell them apart
+            files = {file: file for file in files}
+        is_one_sequence = len(set(names)) == 1
+        names = [files[x.info.file] + ("" if is_one_sequence else f", {x.name}") for x in results]
+    seen, distinct = Counter[str](), []
+    for name in names:
+        seen[name] += 1
+        distinct.append(name if seen[name] == 1 else f"{name} #{seen[name]}")
+    return distinct
+
+
+def shared_label(labels: Iterable[str]) -> str:
+    """Return the label that all panels have for their x axis, or else one that suits them all."""
+    first, *others = set(labels)
+    return "Position" if others else first
 
 
 def site_name(groups: Sequence[Sites], score: str, index: int, *, with_gene: bool) -> str:
@@ -49,12 +76,13 @@ def site_name(groups: Sequence[Sites], score: str, index: int, *, with_gene: boo
         return place
     counts = dict(zip(sites.symbols, pooled_residues(groups, index), strict=True))
     ranked = sorted((x for x in counts if counts[x]), key=lambda letter: -counts[letter])
-    residue = sites.residue[index] or "".join(ranked[:1])
+    has_reference = sites.residue[index] in counts
+    residue = sites.residue[index] if has_reference else "".join(ranked[:1])
     other = next((letter for letter in ranked if letter != residue), "")
     if score == "divergence" and sum(x.gaps[index] for x in groups) > counts.get(other, 0):
         other = "del"
     is_change = score in ("entropy", "codon_entropy", "divergence")
-    if is_change and not sites.residue[index]:
+    if is_change and not has_reference:
         return f"{gene}{place} {residue}/{other}".rstrip("/")
     return f"{gene}{residue}{place}{other * is_change}"
 

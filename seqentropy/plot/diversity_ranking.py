@@ -1,6 +1,6 @@
 """The diversity of genes, groups or alignments, ranked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -9,41 +9,34 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from seqentropy.alignment.diversity import Diversity
-from seqentropy.plot.captions import group_label, sample_name
+from seqentropy.plot.captions import group_label, names_of
 from seqentropy.plot.labels import inches_of
 from seqentropy.plot.layout import Layout, Track, left_margin
 from seqentropy.plot.sites import split_by
 from seqentropy.plot.spikes import plain_number
-from seqentropy.plot.style import (
-    COLOURS,
-    LABEL,
-)
+from seqentropy.plot.style import BLUE, COLOURS, LABEL
 
 _BAR, _LOWEST_BAR, _MOST_BARS = 0.17, 0.1, 60
+
+
+class _Bar(NamedTuple):
+    name: str
+    value: float
+    colour: str
+    p_value: float
+
+    @property
+    def note(self) -> str:
+        if np.isnan(self.value):
+            return "No value"
+        return "" if np.isnan(self.p_value) else f"P = {self.p_value:.2g} (entropy)"
 
 
 def ranked_tracks(
     results: list[Diversity], score: str, quantity: str, layout: Layout
 ) -> list[Track]:
-    """A bar for each row. The groups of one gene or alignment stay together."""
-    sets = [(x, gene, rows) for x in results for gene, rows in split_by(x, x.gene)]
-    sets.sort(key=lambda item: -np.nan_to_num(item[2][score], nan=-1).max())
-    groups = list(dict.fromkeys(name for x in results for name in x.group_rows))
-    is_coloured = len(sets) > 1 and 0 < len(groups) <= len(COLOURS)
-    bars = []
-    for result, gene, rows in sets:
-        owner = sample_name(result) or result.name * (len(results) > 1 or not (gene or groups))
-        order = np.argsort(-rows[score]) if len(sets) == 1 else np.arange(len(rows))
-        for index in order.tolist():
-            group = "" if rows.group is None else rows.group[index]
-            name = ", ".join(filter(None, [owner, gene, group]))
-            has_size = (group or len(results) > 1) and not result.info.is_reads
-            label = group_label(
-                name, rows.rows[index] if has_size else 0, 1.5 * layout.name_width, ", "
-            )
-            p_value = np.nan if rows.p_value is None or index != order[0] else rows.p_value[index]
-            colour = COLOURS[groups.index(group) if is_coloured else 0]
-            bars.append(_Bar(label, rows[score][index], colour, p_value))
+    """Draw a bar for each row, or for as many of the highest as have room."""
+    bars = list(_bars(results, score, 1.5 * layout.name_width))
     for count in range(min(len(bars), _MOST_BARS), 0, -1):
         shown = bars[:count]
         layout.x_label = quantity + f" (the {count} highest of {len(bars):,})" * (count < len(bars))
@@ -65,25 +58,37 @@ def ranked_tracks(
     return [track]
 
 
-class _Bar(NamedTuple):
-    name: str
-    value: float
-    colour: str
-    p_value: float
+def _bars(results: list[Diversity], score: str, name_width: float) -> Iterator[_Bar]:
+    """Yield the bars from the highest down. The groups of one gene or alignment stay together."""
+    first = results[0]
+    needs_name = len(results) > 1 or (first.gene is None and first.group is None)
+    sets = [
+        (name if needs_name else "", gene, rows)
+        for name, result in zip(names_of(results), results, strict=True)
+        for gene, rows in split_by(result, result.gene)
+    ]
+    sets.sort(key=lambda item: -np.nan_to_num(item[2][score], nan=-1).max())
+    groups = dict.fromkeys(name for result in results for name in result.group_rows)
+    is_coloured = len(sets) > 1 and len(groups) <= len(COLOURS)
+    colours = dict(zip(groups, COLOURS, strict=False)) if is_coloured else {}
+    has_sizes = (len(results) > 1 or bool(groups)) and not first.info.is_reads
+    for name, gene, rows in sets:
+        order = np.argsort(-rows[score]) if len(sets) == 1 else np.arange(len(rows))
+        for index in order.tolist():
+            group = "" if rows.group is None else rows.group[index]
+            label = ", ".join(filter(None, [name, gene, group]))
+            yield _Bar(
+                group_label(label, rows.rows[index] * has_sizes, name_width, ", "),
+                rows[score][index],
+                colours.get(group, BLUE),
+                np.nan if rows.p_value is None or index != order[0] else rows.p_value[index],
+            )
 
 
 def _draw_bars(bars: Sequence[_Bar], ax: Axes) -> None:
     values = np.nan_to_num([bar.value for bar in bars])
     drawn = ax.barh(range(len(bars)), values, 0.72, color=[bar.colour for bar in bars])
-    notes = [
-        "No value"
-        if np.isnan(x.value)
-        else ""
-        if np.isnan(x.p_value)
-        else f"P = {x.p_value:.2g} (entropy)"
-        for x in bars
-    ]
-    ax.bar_label(drawn, notes, size=LABEL, padding=3)
+    ax.bar_label(drawn, [bar.note for bar in bars], size=LABEL, padding=3)
     ax.set_ylim(len(bars) - 0.5, -0.5)
     ax.xaxis.set_major_locator(
         MaxNLocator(max(int(inches_of(ax)[0] / 0.45), 1), steps=[1, 2, 5, 10])

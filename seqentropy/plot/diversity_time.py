@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from seqentropy.alignment.diversity import Diversity
+from seqentropy.plot.captions import names_of
 from seqentropy.plot.labels import inches_of
 from seqentropy.plot.layout import Layout, Track, left_margin
 from seqentropy.plot.sites import split_by
@@ -26,13 +27,12 @@ from seqentropy.plot.style import (
 def time_tracks(results: list[Diversity], score: str, quantity: str, layout: Layout) -> list[Track]:
     """A line for each gene or alignment, over the number of sequences at each time."""
     series = {
-        " ".join(filter(None, [literal(x.name, 24) * (len(results) > 1), literal(gene, 14)])): rows
-        for x in results
-        for gene, rows in split_by(x, x.gene)
+        " ".join(filter(None, [name if len(results) > 1 else "", gene])): rows
+        for name, result in zip(names_of(results), results, strict=True)
+        for gene, rows in split_by(result, result.gene)
     }
-    shown = sorted(series, key=lambda name: -np.nan_to_num(series[name][score]).mean())[
-        : len(COLOURS)
-    ]
+    ranked = sorted(series, key=lambda name: -np.nan_to_num(series[name][score]).mean())
+    shown = ranked[: len(COLOURS)]
     by = str(results[0].by)
     layout.x_label = by.capitalize()
     if len(shown) < len(series):
@@ -44,7 +44,7 @@ def time_tracks(results: list[Diversity], score: str, quantity: str, layout: Lay
     limits = min(steps.values()) - 0.5, max(steps.values()) + 0.5
     highest = max(np.nanmax(series[name][score], initial=0) for name in shown)
     styles: list[dict[str, Any]] = [
-        {"color": colour, "marker": marker, "ms": 3, "lw": 1, "label": name}
+        {"color": colour, "marker": marker, "ms": 3, "lw": 1, "label": literal(name, 30)}
         for name, colour, marker in zip(shown, COLOURS, MARKERS, strict=False)
     ]
     layout.legend += [Line2D([], [], **style) for style in styles if style["label"]]

@@ -10,15 +10,15 @@ from matplotlib.figure import Figure
 from seqentropy.alignment.codons import Codons
 from seqentropy.alignment.features import Feature
 from seqentropy.alignment.profile import Profile
-from seqentropy.errors import InputError, plural
-from seqentropy.plot.captions import title_of
+from seqentropy.errors import InputError
+from seqentropy.plot.captions import names_of, shared_label, title_of, title_of_several
 from seqentropy.plot.features import feature_boxes
 from seqentropy.plot.layout import Layout, Track, left_margin
 from seqentropy.plot.options import FigureOptions
 from seqentropy.plot.overview import Overview
 from seqentropy.plot.sites import Sites, first_results, require_score
 from seqentropy.plot.spikes import ScoreStyle
-from seqentropy.plot.style import LABEL, shortened, styled
+from seqentropy.plot.style import literal, styled
 
 _NARROWEST = 0.3
 _MOST_WITH_COVERAGE = 3
@@ -83,44 +83,47 @@ def draw_overview(
     overviews = [Overview(x, score) for x in results]
     for overview, boxes in zip(overviews, feature_boxes(features, results), strict=True):
         overview.features = boxes
+    layout = Layout(ax, options, title_of_several(results, total))
     if total == 1:
-        layout = Layout(ax, options, title_of(results[0]))
         return layout.draw(overviews[0].alone(layout))
     if any(result.group is not None for result in results):
         raise InputError("Groups can be drawn for only one alignment at a time.")
-    is_reads = results[0].info.is_reads
-    counted = plural(
-        total, "sample" if is_reads and len({x.name for x in results}) == 1 else "alignment"
-    )
-    title = counted if len(results) == total else f"The first {len(results)} of {counted}"
-    layout = Layout(ax, options, title)
     return layout.draw(_panels(overviews, layout))
 
 
 def _panels(overviews: list[Overview], layout: Layout) -> list[Track]:
     """Stack overviews on one scale, each as wide as it is long."""
-    # Samples of one sequence share their positions, whatever each one's reads cover.
-    for overview in overviews if overviews[0].result.info.is_reads else ():
-        ends = [end for x in overviews if x.result.name == overview.result.name for end in x.limits]
-        overview.limits = min(ends), max(ends)
+    results = [overview.result for overview in overviews]
+    is_reads = results[0].info.is_reads
+    headings = [title_of(x) for x in results]
+    if is_reads:
+        headings = [literal(name, 200) for name in names_of(results)]
+        _line_up_samples(overviews)
     longest = max(x.limits[1] - x.limits[0] for x in overviews)
     style = ScoreStyle.shared_by([x.scores for x in overviews], longest, overviews[0].unit)
     layout.legend += style.legend
-    labels = {x.x_label for x in overviews}
-    layout.x_label = labels.pop() if len(labels) == 1 else "Position"
-    has_coverage = overviews[0].result.info.is_reads or len(overviews) <= _MOST_WITH_COVERAGE
+    layout.x_label = shared_label(x.x_label for x in overviews)
+    has_coverage = is_reads or len(overviews) <= _MOST_WITH_COVERAGE
     own = [
         [x.score_track(style, height=0.9), *(x.coverage_tracks() if has_coverage else [])]
         for x in overviews
     ]
     layout.left = left_margin([track for tracks in own for track in tracks])
     stacked = []
-    for overview, (score, *coverage) in zip(overviews, own, strict=True):
+    for overview, heading, (score, *coverage) in zip(overviews, headings, own, strict=True):
         share = max((overview.limits[1] - overview.limits[0]) / longest, _NARROWEST)
         first, *others = overview.surrounded([score], coverage, share * layout.track_width)
-        heading = shortened(
-            title_of(overview.result).replace(r"\$", "$"), layout.track_width, LABEL
-        )
         tracks = [dataclasses.replace(first, heading=heading, above=0.17), *others]
         stacked += [dataclasses.replace(track, width=share) for track in tracks]
     return stacked
+
+
+def _line_up_samples(overviews: list[Overview]) -> None:
+    """Give the samples of one sequence the same axes, and their genes once, under the last."""
+    deepest = max(overview.deepest for overview in overviews)
+    for overview in overviews:
+        samples = [x for x in overviews if x.result.name == overview.result.name]
+        overview.limits = min(x.limits[0] for x in samples), max(x.limits[1] for x in samples)
+        overview.deepest = deepest
+        if overview is not samples[-1]:
+            overview.genes = []

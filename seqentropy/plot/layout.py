@@ -25,6 +25,7 @@ from seqentropy.plot.style import (
     SMALLEST,
     TITLE,
     Page,
+    shortened,
     text_inches,
     title_text,
     whole_ticks,
@@ -155,7 +156,8 @@ class Layout:
             self._hide_overhanging_number(ax, track)
             self._draw_names(canvas, track, y, height)
             if track.heading:
-                canvas.text(self.left, y - 0.04, track.heading, size=LABEL, weight="bold")
+                heading = shortened(track.heading.replace(r"\$", "$"), self.track_width)
+                canvas.text(self.left, y - 0.04, heading, size=SMALL)
             spans[track.quantity] = spans.get(track.quantity, (y,))[0], y + height
             y += height + track.below
         for quantity, beside in _by_quantity(tracks).items():

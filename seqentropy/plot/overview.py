@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 
+from seqentropy._support.arrays import Floats
 from seqentropy.alignment.codons import Codons
 from seqentropy.alignment.profile import Profile
 from seqentropy.plot.captions import group_label, position_label, site_name
@@ -42,17 +43,21 @@ class Overview:
         self._groups = by_group(result)
         self._sites = sites = next(iter(self._groups.values()))
         self.features: Sequence[Box] = ()
-        self._genes = gene_boxes(result.genes)
+        self.genes = gene_boxes(result.genes)
         self.x_label = position_label(result.numbering)
         self._x, self._step = positions_of(sites), 1
         if isinstance(sites, Codons) and is_one_gene(sites):
-            self._genes = []
+            self.genes = []
             self.x_label = position_label(dataclasses.replace(result.numbering, gene=sites.gene[0]))
         elif isinstance(sites, Codons):
             self._step = 3
         if result.variable_only:
             self.x_label += " (variable sites only)"
-        self.limits = self._x.min() - 0.5, self._x.max() + 0.5
+        self._depth = (sites.counted + sites.gaps).astype(np.float64)
+        self.deepest = float(self._depth.max())
+        # An amplicon's reads cover little of the genes that are listed.
+        shown = self._x[self._depth > 0] if result.info.is_reads and self.deepest else self._x
+        self.limits = shown.min() - 0.5, shown.max() + 0.5
         self.scores = self._scores_of(sites)
         is_amino_acids = isinstance(result, Codons) and score == "entropy"
         self._quantity = score_label("amino-acid entropy" if is_amino_acids else score, result.base)
@@ -108,7 +113,7 @@ class Overview:
             *box_track(self.features, self.limits, inches, names_above=True),
             *(structure_track(sites, self._x, self.limits) if isinstance(sites, Profile) else []),
             *tracks,
-            *box_track(self._genes, self.limits, inches, names_above=False),
+            *box_track(self.genes, self.limits, inches, names_above=False),
             *coverage,
         ]
         return [*others, numbered(last)]
@@ -131,8 +136,20 @@ class Overview:
         """Return the track of coverage, or none if only the variable sites are known."""
         if self.result.variable_only:
             return []
-        name = "Depth" if self.result.info.is_reads else "Coverage\n(%)"
-        return [Track(0.2, self._draw_coverage, self.limits, above=0.1, names=[name], numbers=0.26)]
+        if self.result.info.is_reads:
+            return [
+                Track(0.26, self._draw_depth, self.limits, above=0.1, names=["Depth"], numbers=0.3)
+            ]
+        return [
+            Track(
+                0.2,
+                self._draw_coverage,
+                self.limits,
+                above=0.1,
+                names=["Coverage\n(%)"],
+                numbers=0.24,
+            )
+        ]
 
     def _scores_of(self, group: Sites) -> Scores:
         return Scores(self._x, getattr(group, self._score), occupancy(group))
@@ -159,28 +176,31 @@ class Overview:
         )
 
     def _draw_coverage(self, ax: Axes) -> None:
-        """Each pixel shows the least coverage under it, so that no dropout is smoothed away."""
-        groups, is_reads = self._groups.values(), self.result.info.is_reads
-        if is_reads:
-            values = (self._sites.counted + self._sites.gaps).astype(np.float64)
-        else:
-            values = 100 * sum(x.counted for x in groups) / np.maximum(sum(map(rows_of, groups)), 1)
-        is_main = np.ones(len(values), bool)
+        groups = self._groups.values()
+        shares = sum(x.counted for x in groups) / np.maximum(sum(map(rows_of, groups)), 1)
+        least, edges = self._least_by_pixel(100 * shares)
+        ax.stairs(np.nan_to_num(least), edges, fill=True, color=_COVERED, linewidth=0)
+        ax.stairs(100 * np.isnan(least), edges, fill=True, color=_NOT_MEASURED, linewidth=0)
+        ax.set_ylim(0, 100)
+        ax.set_yticks([0, 100], ["0", "100"], size=LABEL)
+        ax.spines["left"].set_visible(True)
+
+    def _draw_depth(self, ax: Axes) -> None:
+        """The scale is logarithmic, with a tick for each power of ten."""
+        least, edges = self._least_by_pixel(self._depth)
+        ax.stairs(np.log10(np.fmax(least, 1)), edges, fill=True, color=_COVERED, linewidth=0)
+        top = math.ceil(math.log10(max(self.deepest, 10)))
+        highest = f"{10**top:,}" if top < 4 else f"{10 ** (top - 3):,}k"
+        ax.set_ylim(0, top)
+        ax.set_yticks(range(top + 1), ["1", *[""] * (top - 1), highest], size=LABEL)
+        ax.spines["left"].set_visible(True)
+
+    def _least_by_pixel(self, values: Floats) -> tuple[Floats, Floats]:
+        """Return the least value under each pixel, so that no dropout is lost, and their edges."""
+        is_shown = (self.limits[0] < self._x) & (self._x < self.limits[1])
         if isinstance(self._sites, Profile) and self.result.numbering.reference:
-            is_main = ~np.isnan(self._sites.position)
+            is_shown &= ~np.isnan(self._sites.position)
         edges = bin_edges(self.limits, 800, self._step)
         least = np.full(len(edges) - 1, np.nan)
-        np.fmin.at(least, bins_of(self._x[is_main], edges), values[is_main])
-        if is_reads:
-            top = math.ceil(math.log10(values.max(initial=10)))
-            least = np.log10(np.fmax(least, 1))
-            ax.set_yticks(
-                [0, top], ["1", f"{10**top:,}" if top < 4 else f"{10 ** (top - 3):,}k"], size=LABEL
-            )
-        else:
-            top = 100
-            ax.set_yticks([0, top], ["0", "100"], size=LABEL)
-        ax.stairs(np.nan_to_num(least), edges, fill=True, color=_COVERED, linewidth=0)
-        ax.stairs(top * np.isnan(least), edges, fill=True, color=_NOT_MEASURED, linewidth=0)
-        ax.set_ylim(0, top)
-        ax.spines["left"].set_visible(True)
+        np.fmin.at(least, bins_of(self._x[is_shown], edges), values[is_shown])
+        return least, edges

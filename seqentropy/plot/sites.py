@@ -147,4 +147,5 @@ def positions_of(result: Sites) -> Floats:
 
 
 def is_one_gene(codons: Codons) -> bool:
-    return bool((codons.gene == codons.gene[0]).all())
+    is_all_of_one = not codons.variable_only and (codons.gene == codons.gene[0]).all()
+    return len(codons.genes) == 1 or bool(is_all_of_one)

@@ -189,6 +189,31 @@ def test_of_many_alignments_the_first_are_drawn_and_the_title_says_so():
     assert "The first 12 of 30 alignments" in drawn_texts(plot.conservation(profiles))
 
 
+def sample(path, *reads):
+    """Write a SAM file of reads, each given as its position and its bases."""
+    lines = (
+        f"r{i}\t0\tvirus\t{at}\t60\t{len(x)}M\t*\t0\t0\t{x}\t*\n" for i, (at, x) in enumerate(reads)
+    )
+    path.parent.mkdir()
+    path.write_text("@SQ\tSN:virus\tLN:5000\n" + "".join(lines))
+    return path
+
+
+def test_samples_of_reads_share_their_axes_and_show_their_depth(tmp_path):
+    early = sample(tmp_path / "a" / "reads.sam", *[(101, "AAAA")] * 50, *[(101, "ACAA")] * 50)
+    late = sample(tmp_path / "b" / "reads.sam", *[(103, "AAAA")] * 1000)
+    figure = plot.conservation(se.stream_column_entropy(se.open_alignments([early, late])))
+    first, first_depth, second, second_depth = figure.axes
+    assert (spikes(first), spikes(second)) == ({102: 1}, {})
+    assert first.get_xlim() == second.get_xlim() == (100.5, 106.5)
+    assert first_depth.patches[0].get_data().values.tolist() == [2, 2, 2, 2, 0, 0]
+    assert second_depth.patches[0].get_data().values.tolist() == [0, 0, 3, 3, 3, 3]
+    assert first_depth.get_ylim() == (0, 3)
+    assert [x[-11:] for x in drawn_texts(figure) if ".sam" in x] == ["a/reads.sam", "b/reads.sam"]
+    windows = se.stream_diversity(se.open_alignments([early, late]), window=2)
+    assert len(plot.diversity(windows).axes[0].lines) == 2
+
+
 def test_the_covariation_map_puts_a_pair_at_its_two_columns():
     rows = ["AAAC", "AACC", "CAAG", "CACG"]
     (image,) = plot.covariation(se.covariation(rows)).axes[0].images
