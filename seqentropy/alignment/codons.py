@@ -218,8 +218,8 @@ class _Settings:
             source = weighted(require_rows(source, "weights"), self.weights, self.identity)
         for sites in source.count_codons():
             sites.info.require_comparable_groups()
-            if self.variable and sites.codons is not None:
+            if self.variable and (codons := sites.codons) is not None:
                 sites = sites.take(sites.counts.varies(with_gaps=True))
-                amino_acids = sites.codons.take(sites.index).amino_acid_counts(sites.counts)
+                amino_acids = codons.take(sites.index).amino_acid_counts(sites.counts)
                 sites = sites.take(amino_acids.varies(with_gaps=self.gaps == "symbol"))
             yield _codons(sites, self)

@@ -211,7 +211,18 @@ class ConservedRegions(AlignmentResult):
         array([1])
         """
         names = constant_column(self.info.sequence_name, len(self))
-        return {"id": names, "start": self.start, "end": self.end, "name": self.consensus}
+        columns: Columns = {
+            "id": names,
+            "start": self.start,
+            "end": self.end,
+            "name": self.consensus,
+        }
+        if self.numbering.counts_down:  # the consensus is then that of the minus strand
+            columns |= {
+                "score": np.zeros(len(self), np.int64),
+                "strand": constant_column("-", len(self)),
+            }
+        return columns
 
     def to_batch(self) -> Batch:
         """Return each consensus as a record, named by its place.
@@ -227,8 +238,10 @@ class ConservedRegions(AlignmentResult):
         >>> list(se.conserved_regions(["ACGT", "TCGT"], window=3).to_batch().titles)
         ['alignment:2-4']
         """
-        places = zip(self.start.tolist(), self.end.tolist(), strict=True)
-        titles = [f"{self.info.sequence_name}:{start + 1}-{end}" for start, end in places]
+        ends = (
+            (self.end, self.start + 1) if self.numbering.counts_down else (self.start + 1, self.end)
+        )
+        titles = [f"{self.info.sequence_name}:{a}-{b}" for a, b in zip(*ends, strict=True)]
         text = "".join(self.consensus)
         offsets = offsets_of(np.array([len(x) for x in self.consensus], np.int64))
         letters = np.frombuffer(text.encode(), np.uint8)

@@ -15,6 +15,7 @@ _UNKNOWN = re.compile(
     r"[-?. ]*|n/?a|nan|nat|none|null|unknown|missing\b.*|not \w+|restricted access"
     r"|(?:\d\dxx|xxxx|0000)(?:-\w\w){0,2}"
 )
+_SPAN = re.compile(r"([-\w]*\d{4}[-\d]*)/([-\w]*\d{4}[-\d]*)")
 _PERIOD = re.compile(r"\d{4}(-W?\d\d(-\d\d)?)?")
 
 
@@ -27,6 +28,9 @@ def period_of(date: str, by: str) -> str | None:
     """
     if _UNKNOWN.fullmatch(text := date.strip().lower()):
         return None
+    if span := _SPAN.fullmatch(text):  # INSDC's range of dates
+        first, last = (period_of(end, by) for end in span.groups())
+        return first if first == last else None
     try:
         year, month, day = _year_month_day(text)
         week = datetime.date(year, month or 1, day or 1).isocalendar()

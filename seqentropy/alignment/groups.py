@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -56,20 +56,20 @@ class Grouping:
         if hasattr(groups, "items"):
             pairs = list(groups.items())
             return cls._by_id([str(x).strip() for x, _ in pairs], [x for _, x in pairs], by)
-        return cls(_as_groups(groups, by))
+        return cls(_as_groups(groups, by), by=by)
 
     @classmethod
     def _by_id(cls, ids: list[str], labels: Iterable[Any], by: str | None) -> "Grouping":
         if repeated := _repeated(ids):
             raise InputError(f"the groups list an id more than once: {quoted_list(repeated)}.")
-        return cls(_as_groups(labels, by), ids, IdIndex(ids))
+        return cls(_as_groups(labels, by), ids, IdIndex(ids), by=by)
 
     def group_of(self, title: str, matches: GroupMatches) -> str | None:
         """Return the next row's group, and note it in `matches`."""
         matches.rows += 1
         if self.name_field is not None:
             label = "".join(title.split("|")[self.name_field - 1 : self.name_field]).strip()
-            return period_of(label, self.by) if self.by else label or None
+            return period_of(label, self.by) if self.by else label.strip("?") or None
         if self.index is None:
             return self.labels[matches.rows - 1] if matches.rows <= len(self.labels) else None
         if not (found := self.index.find(title)):
@@ -161,22 +161,28 @@ def _ids_in(table: Table, name: str) -> list[str]:
 
 def _best_id_column(table: Table, names: list[str], pieces: Iterable[Alignment]) -> str:
     """Read rows until only one column has matched any, or until there are enough to vote."""
-    columns = {name: _ids_in(table, name) for name in names}
-    distinct = {name: ids for name, ids in columns.items() if not _repeated(ids)}
-    if len(columns) == 1:
+    if len(names) == 1:
         return names[0]
-    # A column with repeats still has a vote for each of its values, so that it can be refused.
-    indexes = {name: IdIndex(ids) for name, ids in (distinct | columns).items()}
-    matched: dict[str, set[int]] = {name: set() for name in indexes}
-    rows = 0
-    for piece in pieces:
+    indexes = {name: IdIndex(_ids_in(table, name)) for name in names}
+    # A value has one vote however many rows it matches, or a column of hosts could win.
+    matched: dict[str, dict[int, str]] = {name: {} for name in names}
+    for rows, (title, is_last) in enumerate(_titles(pieces), 1):
         for name, index in indexes.items():
-            titles = (
-                piece.titles[:_ROWS_TO_CHOOSE_IDS_BY] if any(matched.values()) else piece.titles
-            )
-            matched[name].update(found[1] for found in map(index.find, titles) if found)
-        rows += len(piece)
+            if found := index.find(title):
+                matched[name].setdefault(found[1], title)
         in_the_running = sum(map(bool, matched.values()))
-        if in_the_running == 1 or (in_the_running and rows >= _ROWS_TO_CHOOSE_IDS_BY):
+        if in_the_running and (rows >= _ROWS_TO_CHOOSE_IDS_BY or (is_last and in_the_running == 1)):
             break
-    return max(matched, key=lambda name: len(matched[name]))
+    best = max(names, key=lambda name: len(matched[name]))
+    tied = [name for name in names if len(matched[name]) == len(matched[best]) > 0]
+    tied = [name for name in tied if not _repeated(_ids_in(table, name))] or [best]
+    if any(matched[name] != matched[tied[0]] for name in tied):
+        problem = f"any of the columns {quoted_list(tied)} could hold the ids. Use `id_column`."
+        raise InputError(problem, file=table.source)
+    return tied[0]
+
+
+def _titles(pieces: Iterable[Alignment]) -> Iterator[tuple[str, bool]]:
+    """Yield each header, and whether it is the last of its piece."""
+    for piece in pieces:
+        yield from ((title, row == len(piece)) for row, title in enumerate(piece.titles, 1))

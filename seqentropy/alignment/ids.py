@@ -3,7 +3,7 @@
 import enum
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 SPAN = re.compile(r"(.+)/(\d{1,15})-(\d{1,15})")
 """A name, and the part of that sequence which a row holds."""
@@ -58,15 +58,10 @@ class IdIndex:
 
     def __init__(self, ids: Sequence[str]) -> None:
         self._exact = {name: index for index, name in enumerate(ids) if name}
-        # An id may be the longer of the two: a whole header, or an accession with its version.
-        shorter = {name: unversioned(first_word(name)) for name in self._exact}
-        shortened = [
-            (short, self._exact[name])
-            for name in self._exact
-            for short in {first_word(name), shorter[name]} - {name}
-        ]
-        times = Counter(short for short, _ in shortened)
-        self._shortened = {short: index for short, index in shortened if times[short] == 1}
+        # An id may be the longer of the two: an accession with its version, or a whole header
+        # of which the alignment has kept only the first word.
+        self._unversioned = self._by_shorter_form(unversioned)
+        self._first_words = self._by_shorter_form(first_word)
 
     def find(self, title: str) -> tuple[Match, int] | None:
         """Return how well a header matches its best id, and that id's index."""
@@ -75,7 +70,15 @@ class IdIndex:
         for match, name in aliases(title):
             if (index := self._exact.get(name)) is not None:
                 return match, index
-        for match, name in aliases(title) if self._shortened else ():
-            if match > Match.WITHOUT_VERSION and (index := self._shortened.get(name)) is not None:
+        if (index := self._first_words.get(title)) is not None:
+            return Match.WITHOUT_VERSION, index
+        for match, name in aliases(title) if self._unversioned else ():
+            if match > Match.WITHOUT_VERSION and (index := self._unversioned.get(name)) is not None:
                 return Match.WITHOUT_VERSION, index
         return None
+
+    def _by_shorter_form(self, shorten: Callable[[str], str]) -> dict[str, int]:
+        """Index the ids by a shorter form, where that still tells them apart."""
+        forms = [(short, x) for name, x in self._exact.items() if (short := shorten(name)) != name]
+        times = Counter(short for short, _ in forms)
+        return {short: index for short, index in forms if times[short] == 1}

@@ -10,6 +10,7 @@ import numpy as np
 from seqentropy._support.arrays import Floats, Ints, Texts, constant_column, text_array
 from seqentropy.alignment.genes import Gene
 from seqentropy.alignment.sites import AlignmentInfo, Sites
+from seqentropy.alphabet import DNA
 from seqentropy.errors import InputError
 
 _WINDOWS_AT_ONCE = 1 << 17
@@ -86,6 +87,8 @@ def intervals_of(
     """Yield the windows in chunks, or else the genes, or else the chosen columns as a whole."""
     start, end = info.numbering.interval_of(columns)
     translated = info.numbering.gene
+    if info.genes and info.alphabet != DNA:
+        raise InputError("`genes` lie on nucleotides, but this reads as protein.")
     if window and step:
         if window > end - start:
             raise InputError(

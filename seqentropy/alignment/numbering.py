@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqentropy._support.arrays import Bools, Bytes, Floats, Ints, Texts, text_array
-from seqentropy.alignment.ids import SPAN
+from seqentropy.alignment.ids import SPAN, first_word
 from seqentropy.alignment.rows import Alignment
 from seqentropy.alphabet import GAPS, bytes_of
 from seqentropy.errors import InputError, OptionError, warn
@@ -39,7 +39,7 @@ class Numbering:
             raise InputError(f"the reference '{row_id}' holds only gaps.", file=row.source)
         is_letter = _is_letter(written)
         length = int(is_letter.sum())
-        spanned = SPAN.fullmatch(row_id)
+        spanned = SPAN.fullmatch(first_word(row_id))
         first, last = (int(spanned[2]), int(spanned[3])) if spanned else (1, length)
         if abs(last - first) + 1 != length:
             doubt = f"'{row_id}' holds {length:,} letters, not what its name says. Check positions."

@@ -148,7 +148,11 @@ class Selection:
 
     @functools.cached_property
     def excluded_ids(self) -> tuple[str, ...]:
-        return (self.exclude,) if isinstance(self.exclude, str) else tuple(map(str, self.exclude))
+        return (
+            (self.exclude,)
+            if isinstance(self.exclude, str)
+            else tuple(dict.fromkeys(map(str, self.exclude)))
+        )
 
     @property
     def has_reference_records(self) -> bool:

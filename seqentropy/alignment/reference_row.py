@@ -52,7 +52,7 @@ class ReferenceName:
         if len(stems) == 1:  # the usual case, and twice as fast
             is_likely = (stems[0] in title for title in piece.titles)
         for row in np.flatnonzero(np.fromiter(is_likely, bool, len(piece))).tolist():
-            if match := self._match(piece.titles[row], stems):
+            if match := self._match(piece.titles[row]):
                 yield match, piece.take([row])
 
     def find(self, pieces: Iterable[Alignment]) -> Alignment | None:
@@ -73,8 +73,10 @@ class ReferenceName:
         return next(iter(candidates.rows), None)
 
     def numbering_by(self, row: Alignment) -> Numbering:
-        is_whole_header = row.titles[0] in self.names
-        return Numbering.by(row, row.titles[0] if is_whole_header else row.ids[0])
+        """Call the reference by its id, unless it was found by a later part of its header."""
+        title, row_id = row.titles[0], row.ids[0]
+        is_by_id = any(unversioned(name) in row_id for name in self.names)
+        return Numbering.by(row, row_id if is_by_id else title)
 
     def confirm(self, chosen: Alignment, candidates: Candidates) -> None:
         """Once all rows have gone by, refuse a later row that answers as well as the chosen."""
@@ -82,12 +84,13 @@ class ReferenceName:
         if candidates.copies:
             warn("the reference occurs more than once, and each copy counts.", file=chosen.source)
 
-    def _match(self, title: str, stems: list[str]) -> Match | None:
+    def _match(self, title: str) -> Match | None:
         if found := IdIndex(self.names).find(title):
             return found[0]
         if self.required:
             return Match.PREFIX if title.startswith(self.names) else None
-        return Match.OTHER_VERSION if unversioned(name_of(first_word(title))) in stems else None
+        accession = unversioned(name_of(first_word(title)))
+        return Match.OTHER_VERSION if accession in map(unversioned, self.names) else None
 
     def _require_one(self, rows: list[Alignment]) -> None:
         if len(rows) > 1:

@@ -12,7 +12,7 @@ import numpy as np
 
 from seqentropy._support.arrays import Bytes, Ints, Texts, text_array
 from seqentropy.alignment.objects import rows_of
-from seqentropy.alphabet import Alphabet, alphabet_named, is_rna
+from seqentropy.alphabet import DNA, Alphabet, alphabet_named, is_rna
 from seqentropy.errors import InputError, errors_in_file
 from seqentropy.measures._bytes import count_bytes
 from seqentropy.sequence.batch import BATCH_BYTES, Batch, ids_of
@@ -188,7 +188,7 @@ def pieces_of(
                 batch.alphabet,
                 text_array(batch.titles),
                 letters,
-                is_rna(batch.seen),
+                batch.alphabet == DNA and is_rna(batch.seen),
                 secondary_structure=secondary_structure,
                 remarks=batch.remarks,
             )

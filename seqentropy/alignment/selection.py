@@ -1,6 +1,8 @@
 """Choosing an alignment's rows as they go by once: exclusions, groups, end gaps and coverage."""
 
 import dataclasses
+import functools
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,7 +12,7 @@ import numpy as np
 from seqentropy._support.arrays import Bools, Ints
 from seqentropy.alignment._counts import mark_end_gaps
 from seqentropy.alignment.groups import MAX_GROUPS, Grouping, GroupMatches
-from seqentropy.alignment.ids import IdIndex
+from seqentropy.alignment.ids import IdIndex, Match, first_word, unversioned
 from seqentropy.alignment.reference_row import Candidates, ReferenceName
 from seqentropy.alignment.rows import Alignment
 from seqentropy.alignment.states import END_GAP, states_of
@@ -36,7 +38,7 @@ class RowLog:
     candidates: Candidates = field(default_factory=Candidates)
     matches: GroupMatches = field(default_factory=GroupMatches)
     group_numbers: dict[str, int] = field(default_factory=dict)
-    exclusions_found: set[str] = field(default_factory=set)
+    exclusions_found: dict[str, Match] = field(default_factory=dict)
     excluded: int = 0
     fragments: int = 0
     remarks: dict[str, None] = field(default_factory=dict)
@@ -89,14 +91,29 @@ class RowSelector:
         return RowBlock(piece, group).take((group >= 0) & ~excluded)
 
     def _excluded(self, piece: Alignment, log: RowLog) -> Bools:
-        excluded = np.zeros(len(piece), bool)
-        index = IdIndex(self.exclude)
+        """An id excludes the rows that match it best: P1, and not P1.2 beside it."""
+        excluded, matches = np.zeros(len(piece), bool), defaultdict(list)
         for row, title in enumerate(piece.titles) if self.exclude else ():
-            if index.find(title):
-                excluded[row] = True
-                log.exclusions_found.update(x for x in self.exclude if IdIndex([x]).find(title))
+            if self._exclusions.find(title):  # rare, so only now is each id tried by itself
+                for name in self.exclude:
+                    if unversioned(first_word(name)) in title and (
+                        found := IdIndex([name]).find(title)
+                    ):
+                        matches[name].append((found[0], row))
+        for name, own in matches.items():
+            best = max(match for match, _ in own)
+            if best > log.exclusions_found.setdefault(name, best):
+                raise InputError(
+                    f"`exclude` has left out a row whose name is like '{name}', but a later row "
+                    "fits that better. Put that row first, or give its whole header."
+                )
+            excluded[[row for match, row in own if match == log.exclusions_found[name]]] = True
         log.excluded += int(excluded.sum())
         return excluded
+
+    @functools.cached_property
+    def _exclusions(self) -> IdIndex:
+        return IdIndex(self.exclude)
 
     def _as_counted(self, piece: Alignment) -> Alignment:
         alphabet = piece.alphabet

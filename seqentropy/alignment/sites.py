@@ -75,7 +75,8 @@ class AlignmentInfo:
     @property
     def sequence_name(self) -> str:
         """What a genome browser calls the sequence that the positions are on."""
-        return first_word(name_of(self.numbering.reference or self.name))
+        numbering = self.numbering
+        return name_of(first_word(numbering.gene or numbering.reference or self.name))
 
     def as_protein(self, translation: Translation) -> Self:
         """Describe the same rows once they are translated."""

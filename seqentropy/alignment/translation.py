@@ -160,7 +160,10 @@ def gene_named(name: str, genes: tuple[Gene, ...]) -> Gene:
     found = found or [gene for gene in genes if gene.name.casefold() == name.casefold()]
     if len(found) != 1:
         names = quoted_list((gene.name for gene in genes), 40)
-        raise InputError(f"there is no gene '{name}', as `gene` asks. The genes are {names}.")
+        raise InputError(
+            f"there is no gene '{name}', as `gene` asks. The genes are {names}. "
+            "For a polyprotein's mature peptides, use `peptides=True`."
+        )
     return found[0]
 
 

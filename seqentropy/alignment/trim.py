@@ -18,7 +18,7 @@ from seqentropy.alignment.rows import Alignment
 from seqentropy.alignment.sites import AlignmentInfo, Sites
 from seqentropy.alignment.sources import AnyAlignment, pieces_of, rows_of
 from seqentropy.alphabet import DNA
-from seqentropy.errors import InputError, require_between
+from seqentropy.errors import InputError, require_between, warn
 
 _MARGIN = 1e-9
 
@@ -114,6 +114,8 @@ def stream_trim(
             kept = sites.index[_passes(sites, settings)]
             if not len(kept):
                 raise InputError("no column would be left. Raise `max_gaps` or `max_entropy`.")
+        if sites.info.first_row_as_written is not None:
+            warn("A2M's insertions are no columns, and are left out too.", file=sites.info.file)
         trimming = Trimming(sites, kept + 1, settings.max_gaps, settings.max_entropy)
         for piece in pieces:
             piece = sites.info.translation.apply(piece) if sites.info.translation else piece

@@ -44,9 +44,10 @@ def _reference_of(trained: Sites) -> ReferenceName | bool:
     if trained.reference is None:
         return False
     fallback = None
-    if trained.reference_gaps is not None:
-        is_letter = np.isin(np.arange(trained.width), trained.reference_gaps, invert=True)
-        first, last = trained.extent
+    first, last = trained.extent
+    # Rows as wide as a reference without gaps are in its positions, as Nextclade writes them.
+    if trained.reference_gaps is not None or trained.width == abs(last - first) + 1:
+        is_letter = np.isin(np.arange(trained.width), trained.reference_gaps or (), invert=True)
         steps = np.where(is_letter, np.cumsum(is_letter) - 1, np.nan)
         position = first + (steps if last >= first else -steps)
         fallback = Numbering(trained.width, trained.reference, position)

@@ -62,3 +62,17 @@ def test_windows_are_written_in_the_references_positions(save):
 def test_a_window_wider_than_the_alignment_is_refused():
     with pytest.raises(se.InputError, match="only 4 main columns"):
         se.conserved_regions(["ACGT"])
+
+
+def test_a_reference_that_counts_down_marks_the_minus_strand(save):
+    found = se.conserved_regions({"r/104-101": "GACT", "b": "CACT"}, reference="r", window=3)
+    for name in ("a.bed", "a.fa"):
+        se.write(found, name)
+    assert Path("a.bed").read_text() == "r\t100\t103\tACT\t0\t-\n"
+    assert Path("a.fa").read_text() == ">r:103-101\nACT\n"
+
+
+def test_codons_are_never_written_as_positions_of_the_genome(save):
+    genes = se.read_genes(save("a.gff", "g\t.\tCDS\t4\t9\t.\t+\t0\tgene=S\n"))
+    se.write(se.conserved_regions({"g": "CCCATGTGG"}, genes=genes, gene="S", window=2), "a.bed")
+    assert Path("a.bed").read_text() == "S\t0\t2\tMW\n"

@@ -97,6 +97,8 @@ def test_coverage_is_of_the_main_columns(options, rows):
         ("2020-11-XX", ["2020", "2020-11", None]),
         ("2020-00-00", ["2020", None, None]),
         ("2020", ["2020", None, None]),
+        ("2019/2020", [None] * 3),
+        ("2020-03-02/2020-03-20", ["2020", "2020-03", None]),
         ("not collected", [None] * 3),
         ("XXXX-XX-XX", [None] * 3),
     ],
@@ -160,3 +162,49 @@ def test_an_option_that_cannot_act_is_refused(options, cause):
 def test_a_view_without_groups_does_not_ignore_them(measure):
     with pytest.raises(se.OptionError, match="groups"):
         measure(["ACGT", "ACGA"], groups="xy")
+
+
+CITIES = ">A/New York/1|E1\nAA\n>A/New York/2|E2\nAC\n>A/Ohio/1|E3\nAG\n"
+
+
+def test_a_name_with_a_blank_is_not_cut_to_its_first_word(save):
+    rows = alignment(save, CITIES)
+    assert se.column_entropy(rows, exclude="A/New York/1").rows == 2
+    for option in ("reference", "exclude"):
+        with pytest.raises(se.InputError, match="no row is named"):
+            se.column_entropy(rows, **{option: "A/New Jersey/7"})
+    with pytest.warns(se.InputWarning):
+        assert se.diversity(rows, groups={"A/New Jersey/7": "x", "A/Ohio/1": "y"}).info.rows == 1
+
+
+def test_a_tree_finds_its_own_reference_among_names_with_blanks(save):
+    rows = alignment(save, CITIES.replace("AA", "-A"))
+    tree = se.DecisionTree.fit(rows, "xyz", reference="E1", min_cases=1)
+    assert tree.predict(rows).predicted.tolist() == list("xyz")
+    with pytest.raises(se.InputError, match="not among the rows"):
+        tree.predict(rows[1:])
+
+
+def test_a_tree_needs_no_reference_row_in_rows_as_wide_as_that_reference():
+    tree = se.DecisionTree.fit(["AC", "AC", "AG", "AG"], "xxyy", reference="1")
+    assert tree.predict(next(as_pieces({"new": "AG"}))).predicted.tolist() == ["y"]
+
+
+@pytest.mark.parametrize(("typed", "consensus"), [("P1", "C"), ("P1.1", "A")])
+def test_an_exact_id_excludes_no_other_version(typed, consensus):
+    profile = se.column_entropy({"P1": "A", "P1.1": "C", "P1.2": "G"}, exclude=typed)
+    assert (profile.rows, profile.consensus[0]) == (2, consensus)
+
+
+def test_two_ids_may_exclude_one_row():
+    assert se.column_entropy({"a|b": "A", "c": "C"}, exclude=["a", "b"]).rows == 1
+
+
+def test_columns_of_ids_that_tie_and_disagree_are_refused(save):
+    table = se.read_table(save("g.csv", "n,id,again,host\n1,2,2,x\n2,1,1,y\n"))
+    with pytest.raises(se.InputError, match="'n', 'id', 'again' could hold"):
+        se.diversity(["A", "C"], groups=table, target="host")
+
+
+def test_a_protein_with_selenocysteine_is_no_rna():
+    assert not se.column_entropy(["MKLFEPQU"]).rna
