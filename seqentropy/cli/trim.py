@@ -1,7 +1,7 @@
+import itertools
 from typing import TypedDict
 
 import seqentropy as se
-from seqentropy._support.threads import peek
 from seqentropy.cli.alignment_summary import describe
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import alignments, common, figures
@@ -47,10 +47,9 @@ def command(
     Every row is written, with its name and its letters as they were.
     """
     alignment = se.open_alignments(file, **source)
-    first, pieces = peek(
-        se.stream_trim(alignment, **limits, **alignments.read_selection(selection))
-    )
-    se.write(pieces, output, format=format, threads=selection["threads"])
+    pieces = se.stream_trim(alignment, **limits, **alignments.read_selection(selection))
+    first = next(pieces)
+    se.write(itertools.chain([first], pieces), output, format=format, threads=selection["threads"])
     if kept:
         se.write(first.trimming, kept)
     if plot:
