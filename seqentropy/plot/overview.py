@@ -57,7 +57,9 @@ class Overview:
         self.deepest = float(self._depth.max())
         # An amplicon's reads cover little of the genes that are listed.
         shown = self._x[self._depth > 0] if result.info.is_reads and self.deepest else self._x
-        self.limits = shown.min() - 0.5, shown.max() + 0.5
+        # The first and last of the variable sites have spikes, which must clear the axis.
+        margin = 0.5 + np.ptp(shown) / 100 * result.variable_only
+        self.limits = shown.min() - margin, shown.max() + margin
         self.scores = self._scores_of(sites)
         is_amino_acids = isinstance(result, Codons) and score == "entropy"
         self._quantity = score_label("amino-acid entropy" if is_amino_acids else score, result.base)
