@@ -35,35 +35,16 @@ class AlignmentFiles:
     def are_several(self) -> bool:
         return len(self.paths) > 1 and not self.stack
 
-    def pieces_in(self, path: StrPath) -> Iterator[Alignment]:
-        """Yield the pieces of a file that must hold one alignment."""
-        for number, pieces in enumerate(self.read(path)):
-            if isinstance(pieces, ReadFile):
-                raise InputError(
-                    f"this is {pieces.format}. Only columns, codons and diversity measure aligned "
-                    "reads, with each file as a sample. To pool files, use samtools merge.",
-                    file=pieces.file,
-                )
-            if number:
-                advice = "Save the one that you want in a file of its own."
-                raise InputError(
-                    f"the file holds more than one alignment. {advice}", file=str(path)
-                )
-            yield from pieces
-
-    def pieces(self) -> Iterator[Alignment]:
-        """Yield the pieces of all files as those of one alignment."""
-        if self.are_several:
-            raise OptionError("This takes one alignment. If the files are its pieces, use `stack`.")
-        return (piece for path in self.paths for piece in self.pieces_in(path))
-
 
 AnyAlignment: TypeAlias = "AlignmentLike | AlignmentFiles"
 
 
 def pieces_of(alignment: AnyAlignment, alphabet: str) -> Iterator[Alignment]:
-    is_files = isinstance(alignment, AlignmentFiles)
-    return as_pieces(alignment.pieces() if is_files else alignment, alphabet)  # type: ignore[union-attr]
+    if not isinstance(alignment, AlignmentFiles):
+        return as_pieces(alignment, alphabet)
+    if alignment.are_several:
+        raise OptionError("This takes one alignment. If the files are its pieces, use `stack`.")
+    return as_pieces((x for path in alignment.paths for x in _pieces_in(alignment, path)), alphabet)
 
 
 @contextlib.contextmanager
@@ -98,7 +79,8 @@ def measure_each(
         if scheduler is None:
             yield from view(rows)
         elif isinstance(alignment, AlignmentFiles):
-            yield from view(on_cluster(rows, alignment.paths, alignment.pieces_in, scheduler))
+            pieces_in = functools.partial(_pieces_in, alignment)
+            yield from view(on_cluster(rows, alignment.paths, pieces_in, scheduler))
         else:
             raise OptionError("`scheduler` spreads files: give it what open_alignments returns.")
 
@@ -127,3 +109,18 @@ def _measure_file(
         else:
             with rows_of(pieces, selection, as_codons=as_codons) as rows:
                 yield from view(rows)
+
+
+def _pieces_in(files: AlignmentFiles, path: StrPath) -> Iterator[Alignment]:
+    """Yield the pieces of a file that must hold one alignment."""
+    for number, pieces in enumerate(files.read(path)):
+        if isinstance(pieces, ReadFile):
+            raise InputError(
+                f"this is {pieces.format}. Only columns, codons and diversity measure aligned "
+                "reads, with each file as a sample. To pool files, use samtools merge.",
+                file=pieces.file,
+            )
+        if number:
+            advice = "Save the one that you want in a file of its own."
+            raise InputError(f"the file holds more than one alignment. {advice}", file=str(path))
+        yield from pieces
