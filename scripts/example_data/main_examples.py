@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from Bio.Seq import Seq
 
-DATA = Path(__file__).parent.parent / "data"
+DATA = Path(__file__).parents[2] / "data"
 HMMER = Path("/usr/share/doc/hmmer/examples/tutorial")
 LAMBDA = Path("/usr/share/doc/bowtie2/examples/reference/lambda_virus.fa.gz")
 HAEMOGLOBIN = Path("/usr/share/EMBOSS/test/data/structure/2hhb.ent")
