@@ -62,6 +62,44 @@ LAYOUTS = {
         ),
         {"g1": "16<21 4<9", "NEP": "31>36 40>45"},
     ),
+    "NCBI's GTF with one transcript_id for all": (
+        gff(
+            'CDS 1 9 + gene_id "a"; transcript_id "unknown"; protein_id "long";',
+            'CDS 9 20 + gene_id "a"; transcript_id "unknown"; protein_id "long";',
+            'CDS 1 12 + gene_id "a"; transcript_id "unknown"; protein_id "short";',
+            'CDS 31 39 + gene_id "b"; transcript_id "unknown";',
+            'exon 41 49 + gene_id "t"; transcript_id "t"; gbkey "tRNA";',
+        ),
+        {"a": "1>9 9>20", "a#2": "1>12", "b": "31>39"},
+    ),
+    "GTF with no transcripts": (
+        gff('CDS 1 9 + gene_id "a%20";', 'CDS 19 30 + gene_id "a%20";'),
+        {"a%20": "1>9 19>30"},
+    ),
+    "a gene's lines with no ID are joined if they share a Name": (
+        gff(
+            "gene 1 30 + ID=g;Name=poly",
+            "CDS 1 9 + Parent=g;Name=nsp1",
+            "CDS 10 21 + Parent=g;Name=RdRp",
+            "CDS 21 29 + Parent=g;Name=RdRp",
+        ),
+        {"nsp1": "1>9", "RdRp": "10>21 21>29"},
+    ),
+    "lines that overlap are not parts": (
+        gff("gene 1 30 + ID=g;Name=P", "CDS 1 30 + Parent=g", "CDS 5 16 + Parent=g"),
+        {"P": "1>30", "P#2": "5>16"},
+    ),
+    "named parts of a transcript need an intron between them": (
+        gff(
+            *(f"CDS {x} + Parent=m;Name=HA{n}" for n, x in enumerate(["1 9", "10 21"], 1)),
+            *(f"CDS {x} + Parent=t;gene=N;Name=N:{x}" for x in ["31 39", "50 58"]),
+        ),
+        {"HA1": "1>9", "HA2": "10>21", "N": "31>39 50>58"},
+    ),
+    "a parent that is not listed still gives a name": (
+        gff("exon 1 9 + Parent=cox1"),
+        {"cox1": "1>9"},
+    ),
     "exons with no CDS are spliced": (
         gff(
             "gene 1 21 - ID=g;Name=NEP",
@@ -260,3 +298,7 @@ def test_features_that_cover_nothing_are_refused(text, message, save):
 def test_the_phase_is_that_of_the_part_read_first(genes):
     lines = "s\t.\tCDS\t1\t4\t.\t-\t1\tID=c\ns\t.\tCDS\t11\t14\t.\t-\t2\tID=c\n"
     assert genes(lines)[0].bases()[0].tolist() == [12, 11, 4, 3, 2, 1]
+
+
+def test_codon_start_stands_in_for_a_phase(genes):
+    assert genes(gff("gene 1 10 + gene=E;codon_start=2"))[0].phase == 1

@@ -10,6 +10,7 @@ from seqentropy.io.annotations.records import (
     AnnotatedRecord,
     JoinedFeature,
     first_value,
+    phase_of,
 )
 from seqentropy.io.entries import annotated
 from seqentropy.io.streams import Text
@@ -50,8 +51,8 @@ def _converted(feature: Any) -> JoinedFeature:
     attributes, locations = _attributes(feature), feature.location.parts
     parts = tuple(Part(int(x.start) + 1, int(x.end), x.strand == -1) for x in locations)
     start = locations[0].end if parts[0].minus else locations[0].start
-    phase = {"2": 1, "3": 2}.get(attributes.get("codon_start", ""), 0)
-    return JoinedFeature(feature.type, parts, attributes, phase, type(start) is not ExactPosition)
+    lacks_start = type(start) is not ExactPosition
+    return JoinedFeature(feature.type, parts, attributes, phase_of(attributes), lacks_start)
 
 
 def _with_exons_joined(features: list[JoinedFeature]) -> list[JoinedFeature]:

@@ -108,7 +108,7 @@ def _links(feature: JoinedFeature) -> list[str]:
 
 def _is_noncoding(feature: JoinedFeature) -> bool:
     return any(
-        re.search(r"(?<!^m)RNA|pseudo", x.type)
+        re.search(r"(?<!\bm)RNA|pseudo", f"{x.type} {x.attributes.get('gbkey')}")
         or not {"pseudo", "pseudogene"}.isdisjoint(x.attributes)
         or first_value(x.attributes, _BIOTYPE_KEYS) not in ("", "protein_coding")
         for x in (feature, *feature.ancestors)
@@ -121,7 +121,8 @@ def _gene(feature: JoinedFeature) -> Gene:
     if feature.type == "exon":
         kept = {key: x for key, x in feature.attributes.items() if key in GENE_KEYS}
         named = feature._replace(attributes=kept)
-    name = next(iter(named.values(_NAME_KEYS)), f"{feature.first}-{feature.last}")
+    positions = f"{feature.first}-{feature.last}"
+    name = next(iter(named.values(_NAME_KEYS)), feature.attributes.get("Parent") or positions)
     table = feature.attributes.get("transl_table", "")
     code = int(table) if table.isdecimal() else None
     has_start = not (feature.lacks_start or feature.phase)

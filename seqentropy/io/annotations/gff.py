@@ -14,6 +14,7 @@ from seqentropy.io.annotations.records import (
     AnnotatedRecord,
     JoinedFeature,
     first_value,
+    phase_of,
 )
 from seqentropy.io.streams import Text
 
@@ -54,8 +55,8 @@ def parse_gff_line(line: str, source: str, number: int) -> GffLine:
             line=number,
         )
     pairs = _ATTRIBUTE.findall("".join(fields[8:9]))
-    attributes = {key: unquote(quoted or bare) for key, quoted, bare in pairs}
-    phase = int(fields[7]) if fields[7] in ("1", "2") else 0
+    attributes = {key: quoted or unquote(bare) for key, quoted, bare in pairs}
+    phase = int(fields[7]) if fields[7] in ("0", "1", "2") else phase_of(attributes)
     part = Part(ends[0], ends[1], fields[6] == "-")
     return GffLine(unquote(fields[0]), fields[2], part, phase, attributes)
 
@@ -80,7 +81,7 @@ def _joined(lines: list[GffLine], length: int | None) -> Iterator[JoinedFeature]
     by_id = {x.attributes["ID"]: x for x in lines if "ID" in x.attributes}
     circles = (x.part.last for x in lines if x.attributes.get("Is_circular") == "true")
     circle = next((length or last for last in circles), None)
-    for parent, listed in _grouped(lines, by_id):
+    for parent, listed in _grouped(lines):
         pieces = _in_reading_order(listed, circle)
         first = pieces[0]
         exceptions = ",".join(x.attributes.get("transl_except", "") for x in pieces)
@@ -94,22 +95,39 @@ def _joined(lines: list[GffLine], length: int | None) -> Iterator[JoinedFeature]
         )
 
 
-def _grouped(lines: list[GffLine], by_id: dict[str, GffLine]) -> list[tuple[str, list[GffLine]]]:
+def _grouped(lines: list[GffLine]) -> Iterator[tuple[str, list[GffLine]]]:
     """Gather the lines of each feature, with the ID of its parent."""
     lines_with_id = Counter(x.attributes["ID"] for x in lines if x.attributes.get("ID"))
-    groups: dict[tuple[str, str, str | int], list[GffLine]] = defaultdict(list)
+    genes = {x.attributes.get("ID") for x in lines if x.type == "gene"}
+    groups: dict[tuple[str, str, object], list[GffLine]] = defaultdict(list)
     for number, line in enumerate(lines):
-        own = line.attributes.get("ID", "")
+        own, name, gene, protein = (
+            line.attributes.get(key, "") for key in ("ID", "Name", "gene_id", "protein_id")
+        )
         for parent in first_value(line.attributes, ("Parent", "transcript_id")).split(","):
-            # A transcript has one CDS, but a viral gene may be the parent of several.
-            is_transcript = parent and (parent not in by_id or by_id[parent].type != "gene")
-            key: str | int = own or number
+            key: object = own or number
             if line.type == "exon":
-                key = parent or first_value(line.attributes, GENE_KEYS) or key
-            elif line.type == "CDS" and is_transcript and lines_with_id[own] < 2:
-                key = parent
+                key = (parent, gene) if parent else first_value(line.attributes, GENE_KEYS) or key
+            elif line.type == "CDS" and lines_with_id[own] < 2:
+                if parent and parent not in genes:
+                    # NCBI's GTF may give all the CDSs of a genome one transcript_id.
+                    key = gene, protein
+                elif not own and (parent or gene):
+                    # A viral gene may be the parent of several CDSs.
+                    key = gene, protein, name, line.attributes.get("product")
             groups[parent, line.type, key].append(line)
-    return [(parent, group) for (parent, _, _), group in groups.items()]
+    for (parent, kind, key), group in groups.items():
+        is_whole = kind != "CDS" or isinstance(key, str) or _are_parts(group)
+        yield from [(parent, group)] if is_whole else ((parent, [line]) for line in group)
+
+
+def _are_parts(lines: list[GffLine]) -> bool:
+    """An intron lies between the parts of a CDS or, under one name, a ribosome's slip."""
+    return all(
+        after.part.first - before.part.last
+        > (-3 if before.attributes.get("Name") == after.attributes.get("Name") else 1)
+        for before, after in itertools.pairwise(sorted(lines, key=lambda line: line.part))
+    )
 
 
 def _ancestors(parent: str, by_id: dict[str, GffLine]) -> tuple[JoinedFeature, ...]:

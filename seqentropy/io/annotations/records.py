@@ -50,3 +50,7 @@ class AnnotatedRecord(NamedTuple):
 def first_value(attributes: Mapping[str, str], keys: Iterable[str]) -> str:
     """Return the first of these attributes that is there, or an empty string."""
     return next(filter(None, map(attributes.get, keys)), "")
+
+
+def phase_of(attributes: Mapping[str, str]) -> int:
+    return {"2": 1, "3": 2}.get(attributes.get("codon_start", ""), 0)
