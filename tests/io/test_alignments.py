@@ -32,6 +32,13 @@ SITES = ["".join(pair) for pair in zip(*ROWS.values(), strict=True)]
 ORDINARY = {
     "clustal with descriptions": "Kalign (3.3.5) multiple sequence alignment\n\nfirst tail  fibre     AC-TTGCA\nsecond Ad 5           ACGTTG--\n",
     "clustal with two blanks in a row": "CLUSTAL\n\nfirst    AC-T  TGCA\nsecond   ACGT  TG--\n",
+    "clustal whose rows change order": "CLUSTAL\n\nfirst AC-T\nsecond ACGT\n\nsecond TG--\nfirst TGCA\n",
+    "clustal with uneven lines": "CLUSTAL\n\nfirst AC-TT\nsecond ACG\n\nfirst GCA\nsecond TTG--\n",
+    "clustal with species after the names": "CLUSTAL\n\nfirst Homo sap AC-TTGCA\nsecond Mus mus ACGTTG--\n",
+    "clustal with annotation": f"CLUSTAL\n\n!SS_first ..AAAA..\nConservation: 99 9\n{MATRIX}\nConsensus_ss: hhhhhhhh\n",
+    "phylip with its trees": f"2 8\n{MATRIX}\n\n 1\n(first,second);\n",
+    "nexus with a block in a comment": nexus("datatype=dna", MATRIX, "[begin paup;]"),
+    "nexus with labels=no": nexus("labels=no", "AC-TTGCA\nACGTTG--", "taxlabels first second;"),
     "clustal spaced double": CLUSTAL.replace("\n", "\n\n"),
     "stockholm without blank lines": "# STOCKHOLM 1.0\nfirst AC-TT\nsecond ACGTT\nfirst GCA\nsecond G--\n//\n",
     "msf with descriptions": "x MSF: 8 ..\nName: first fibre Len: 8\nName: second Len: 8\n//\nfirst fibre  AC.TTGCA\nsecond  ACGTTG~~\n",
@@ -254,6 +261,27 @@ def test_hhsuites_annotation_is_not_counted_and_insertions_keep_their_dots(save)
     assert "'ss_conf', 'aa_x', 'q_consensus'" in found.remarks[0]
     with pytest.warns(se.InputWarning, match="HH-suite"):
         assert [record.id for record in se.read_sequences("a.a2m")] == ["q", "h"]
+
+
+@pytest.mark.parametrize("layout", ["", "interleave"])
+def test_nexus_names_need_no_quotes(layout, save):
+    rows = {"hCoV-19/USA/x:1|2020-01-01": "AC-TTGC*", "A/Fiji/3/2019(H1N1)": "ACGTTG--"}
+    matrix = "\n".join(f"{name} {row}" for name, row in rows.items())
+    assert (
+        rows_of(se.read_alignment(save("a", nexus(f"datatype=protein {layout}", matrix)))) == rows
+    )
+
+
+def test_hhsuites_consensus_goes_though_a_hit_is_one_too(save):
+    text = ">ss_pred\nCC\n>q_consensus\nME\n>q\nME\n>h_consensus\nMF\n"
+    assert rows_of(se.read_alignment(save("a.a3m", text))) == {"q": "ME", "h_consensus": "MF"}
+
+
+def test_a_null_may_end_an_alignment_but_not_stand_for_letters(save):
+    rows = ">q\n" + "MKE" * 99 + "\n"
+    assert len(se.read_alignment(save("a.a3m", f"{rows}\0{rows}\0"))) == 2
+    with pytest.raises(se.InputError, match="at position 3"):
+        se.read_alignment(save("b.a3m", f"{rows}>h\nMK\0\n"))
 
 
 def test_samples_called_consensus_are_rows(save):

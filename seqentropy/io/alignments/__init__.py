@@ -29,7 +29,7 @@ _READERS = {
     "nexus": read_nexus,
     "msf": read_msf,
 }
-_NO_LAYOUT = str.maketrans("", "", string.whitespace + string.digits + "\0")
+_NO_LAYOUT = str.maketrans("", "", string.whitespace + string.digits)
 _NO_INSERTIONS = str.maketrans("", "", string.ascii_lowercase + ".")
 
 

@@ -1,7 +1,7 @@
 """What the formats that come in blocks share: tidied lines go in, and Biopython's rows come out."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 DOT = "\a"
 """Stands in for a dot, which Biopython would refuse or make a gap before we know what it means."""
+PADDING = "\b"
+"""Fills a line that is shorter than others of its block, and is taken out again."""
 
 Line = tuple[str, str]
 """A row's name, and a stretch of its letters."""
@@ -62,14 +64,20 @@ def tag(name: str, earlier: Counter[str]) -> str:
 
 
 def entries_of(alignment: Iterable[Any]) -> list[Entry]:
-    return [(_untagged(row.id), str(row.seq).replace(DOT, ".")) for row in alignment]
+    restored = str.maketrans(DOT, ".", PADDING)
+    return [(_untagged(row.id), str(row.seq).translate(restored)) for row in alignment]
+
+
+def by_row(lines: Iterable[Line]) -> dict[str, list[str]]:
+    stretches = defaultdict(list)
+    for name, letters in lines:
+        stretches[name].append(letters)
+    return stretches
 
 
 def require_equal_rows(lines: Iterable[Line], source: str) -> None:
     """Name the row that is out of step, which Biopython's own refusal does not."""
-    lengths = Counter[str]()
-    for name, letters in lines:
-        lengths[name] += len(letters)
+    lengths = {name: sum(map(len, row)) for name, row in by_row(lines).items()}
     [(usual, _)] = Counter(lengths.values()).most_common(1)
     if odd := next((name for name, length in lengths.items() if length != usual), None):
         other = next(name for name, length in lengths.items() if length == usual)

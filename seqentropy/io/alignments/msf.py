@@ -17,12 +17,8 @@ def read_msf(text: Text) -> Iterator[blocks.Rows]:
     names = {name for name, _ in declared}
     found = [[_row(line, names) for line in x.split("\n")] for x in blocks.paragraphs(body)]
     lines = blocks.tagged([list(filter(None, block)) for block in found], text.source)
-    stretches: dict[str, list[str]] = {}
     earlier = Counter[str]()
-    for name, _ in declared:
-        stretches[blocks.tag(name, earlier)] = []
-    for tag, letters in lines:
-        stretches.setdefault(tag, []).append(letters)
+    stretches = blocks.by_row([(blocks.tag(name, earlier), "") for name, _ in declared] + lines)
     for (name, length), row in zip(declared, stretches.values(), strict=False):
         if (columns := sum(map(len, row))) < int(length):
             raise InputError(

@@ -21,6 +21,12 @@ from seqentropy.io.entries import parser_errors
 from seqentropy.io.streams import Text
 
 _MOLECULES = {"dna": DNA, "rna": DNA, "nucleotide": DNA, "protein": PROTEIN, "": None}
+# Biopython ends a name at these marks, which most programs leave unquoted, as in hCoV-19.
+_PUNCTUATION, _STAND_INS = "-*+:=<>", "\1\2\3\4\5\6\7"
+_HIDDEN, _RESTORED = (
+    str.maketrans(_PUNCTUATION, _STAND_INS),
+    str.maketrans(_STAND_INS, _PUNCTUATION),
+)
 _Commands = dict[str, str]
 """The text of each command in a block, by its name."""
 
@@ -41,7 +47,9 @@ def _blocks(content: str) -> Iterator[_Commands]:
     start = re.search("(?i)#NEXUS", content)
     content = content[start.end() if start else 0 :]
     # Trees and other programs' blocks are not needed, and Biopython may fail there.
-    other_block = r"(?is)\bbegin\s+(?!data|characters|taxa)\w+\s*;.*?\bend(block)?\s*;"
+    other_block = (
+        r"(?is)(?<=[;\n])[ \t]*begin\s+(?!data|characters|taxa)\w+\s*;.*?\bend(block)?\s*;"
+    )
     # Under a name that it does not know, Biopython splits a block but does not interpret it.
     content = re.sub(r"(?i)\bbegin\s+(\w+\s*;)", r"begin _\1", re.sub(other_block, "", content))
     taxa: _Commands = {}
@@ -92,27 +100,34 @@ def _matrix(
     from Bio.Nexus import Nexus
 
     settings = block.get("format", "")
-    is_transposed, is_labelled = _is_set(settings, "transpose"), not _is_set(settings, "nolabels")
+    is_transposed = _is_set(settings, "transpose")
+    is_labelled = not re.search(r"(?i)\bnolabels\b|\blabels\s*=\s*no\b", settings)
     rows, columns = (_setting(block["dimensions"], size) or 0 for size in ("ntax", "nchar"))
     if is_transposed:
         rows, columns = columns, rows
     # A set of states, as {AG}, is one uncertain letter.
-    matrix = re.sub(r"\{[\w ,]+\}", "?", block["matrix"])
+    matrix = re.sub(r"\{[\w ,]+\}", "?", block["matrix"]).translate(_HIDDEN)
+    # Brackets are a set of states too, but not in a name such as A/Fiji/3/2019(H1N1).
+    matrix = re.sub(r"(?m)^[ \t]*(?=\S*[/_|])([^\s'\"]*\(\S*)", r"'\1'", matrix)
     if not is_labelled:
         lines = enumerate(filter(str.strip, matrix.split("\n")))
         matrix = "".join(f"{number % max(int(rows), 1)} {line}\n" for number, line in lines)
     nexus: Any = Nexus.Nexus()
     own_marks = (_setting(settings, name) or "" for name in ("gap", "missing", "matchchar"))
-    nexus.valid_characters = LETTERS.union(*own_marks, string.digits if is_mixed else "")
+    valid = "".join([*LETTERS, *own_marks, string.digits if is_mixed else ""])
+    nexus.valid_characters = set(valid.translate(_HIDDEN))
     codes = {} if PROTEIN in molecules else nexus.rev_ambiguous_values
     nexus.rev_ambiguous_values = defaultdict(lambda: "?", codes)
     nexus.interleave = _is_set(settings, "interleave")
-    nexus.read(
-        io.StringIO(f"begin data; dimensions ntax={rows} nchar={columns}; matrix\n{matrix}\n; end;")
-    )
-    letters = np.array([np.frombuffer(bytes(nexus.matrix[x]), np.uint8) for x in nexus.taxlabels])
+    plain = f"begin data; dimensions ntax={rows} nchar={columns}; matrix\n{matrix}\n; end;"
+    try:
+        nexus.read(io.StringIO(plain))
+    except Nexus.NexusError as error:
+        raise ValueError(str(error).translate(_RESTORED)) from None
+    found = (str(nexus.matrix[name]).translate(_RESTORED) for name in nexus.taxlabels)
+    letters = np.array([np.frombuffer(row.encode(), np.uint8) for row in found])
     if is_labelled and not is_transposed:
-        return nexus.unaltered_taxlabels, letters
+        return [name.translate(_RESTORED) for name in nexus.unaltered_taxlabels], letters
     letters = letters.T if is_transposed else letters
     names = [x.strip("'") for x in re.findall(r"'(?:[^']|'')*'|\S+", block["taxlabels"])]
     return names or [str(row + 1) for row in range(len(letters))], letters

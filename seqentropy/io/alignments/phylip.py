@@ -32,7 +32,9 @@ def read_phylip(text: Text, kind: str) -> Iterator[Rows]:
         rows, columns, options, body = parts[start : start + 4]
         if "G" in options.upper():  # PAML then says which sites belong to which gene
             body = re.sub(r"\A\s*G\s+\d+(?:[ \t]+\d+)*[ \t]*(?:\n[\d \t]*$)*", "", body, flags=re.M)
-        lines = [line for line in body.partition("\n//")[0].split("\n") if line.strip()]
+        # Notes may follow a '//', and trees may follow their number.
+        body = re.split(r"\n(?://|(?:[ \t]*\d+\s+)?\(.*,)", body, maxsplit=1)[0]
+        lines = [line for line in body.split("\n") if line.strip()]
         yield Rows(_best_reading(lines, kind, int(rows), int(columns), text.source))
 
 

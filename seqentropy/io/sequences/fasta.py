@@ -33,6 +33,8 @@ def _lines(text: Text) -> Iterator[Iterable[str]]:
                 f"FASTA begins with '>', but this begins {block[:40]!r}.", file=text.source
             )
         while block:
+            if "\0" in block:  # MMseqs2 and ColabFold end each alignment with one
+                block = re.sub(r"(?m)^\0(?=>|$)", "", block)
             if "#" in block and (comment := _COMMENT.search(block)):
                 raise InputError(
                     f"{comment[0][:40]!r} stands among the records. "
@@ -63,10 +65,10 @@ def without_hhsuite_rows(
     names = re.findall(r"(?m)^>(\S*)", head)
     left_out = [name for name in names if annotation.match(name)]
     rows = [name for name in names if not annotation.match(name)]
-    # HH-suite's consensus comes first, and alone. Samples that are called so come in numbers.
+    # HH-suite's consensus comes first. Samples that are called so come in numbers, unannotated.
     consensus = [name for name in rows if name.endswith("_consensus") or name == "Consensus"]
     entries = (entry for entry in entries if not annotation.match(entry[0]))
-    if len(rows) > 1 and consensus == rows[:1]:
+    if len(rows) > 1 and consensus[: 1 if left_out else None] == rows[:1]:
         left_out, entries = left_out + consensus, itertools.islice(entries, 1, None)
     remark = f"HH-suite's annotation is left out: {quoted_list(dict.fromkeys(left_out))}"
     return entries, (remark,) if left_out else ()
