@@ -37,7 +37,7 @@ def is_number(cell: str) -> bool:
 
 def is_long_id(cell: str) -> bool:
     """Recognise a whole number with more digits than a float holds."""
-    return len(cell) > 15 and cell.isdecimal() and float(cell) >= 2**53
+    return len(cell) > 15 and cell.removeprefix("-").isdecimal() and abs(float(cell)) >= 2**53
 
 
 def has_decimal_comma(cell: str) -> bool:

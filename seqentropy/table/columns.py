@@ -83,7 +83,7 @@ class Cells:
             found = parse_numbers(cells, self.dialect.decimal, self.beside_decimal_commas)
         except InputError as error:
             raise InputError(f"{self.place} {error}", file=self.source) from None
-        if found is None or any(map(is_long_id, cells[found >= 2**53])):
+        if found is None or any(map(is_long_id, cells[abs(found) >= 2**53])):
             return None
         values = np.full(len(self), np.nan)
         values[self.known] = found
@@ -131,7 +131,7 @@ class Values:
         values = np.array(items, np.float64)
         if np.isinf(values).any():
             raise InputError(f"'{self.name}' is infinite in row {np.isinf(values).argmax() + 1}.")
-        is_id = any(is_long_id(str(items[row])) for row in np.flatnonzero(values >= 2**53))
+        is_id = any(is_long_id(str(items[row])) for row in np.flatnonzero(abs(values) >= 2**53))
         return None if is_id else values
 
     def stray(self) -> str | None:

@@ -329,6 +329,41 @@ def test_a_merged_cell_holds_for_all_that_it_covers(tmp_path):
     assert columns_of(tmp_path / "a.xlsx") == expected
 
 
+def test_a_note_across_the_table_is_no_value_of_each_column(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["host", "dose"], ["pig", 1], ["cow", 2], ["hen", 3], ["Measured twice"]]:
+        book.active.append(row)
+    book.active.merge_cells("A5:B5")
+    book.save(tmp_path / "a.xlsx")
+    assert columns_of(tmp_path / "a.xlsx")["dose"] == near([1, 2, 3, math.nan])
+
+
+def test_long_ids_may_be_negative(save):
+    ids = ["-9007199254740993", "-9007199254740992"]
+    assert columns_of(save("a", "\n".join(["hash", *ids])))["hash"] == ids
+
+
+@pytest.mark.parametrize(
+    ("text", "first_name"),
+    [
+        ("MN908947.3,China OK091006.1,Peru OK091017.1,Peru MW123456.1,Peru", "1"),
+        ("China,MN908947 Peru,OK091006 Peru,OK091017 Peru,MW123456", "1"),
+        ("fog,hot,calm,yes sun,hot,calm,no sun,cold,calm,yes sun,hot,windy,no", "1"),
+        ("smoker,drinker,ill smoker,drinker,yes non,non,no smoker,non,yes", "smoker"),
+        ("snp101,class snp111,a snp121,b snp131,b", "snp101"),
+        ("taxon,resistant ab,resistant cd,sensitive ef,resistant", "taxon"),
+        ("seq_id,resistant ab,resistant cd,sensitive ef,resistant", "seq_id"),
+    ],
+)
+def test_a_first_row_of_text_is_a_header_or_data(text, first_name, save):
+    assert next(iter(se.read_table(save("a", text.replace(" ", "\n"))))) == first_name
+
+
+@pytest.mark.parametrize("rows", ["d,d\n,\n", "d,d\nunit=none,class\n"])
+def test_oranges_rows_above_text(rows, save):
+    assert se.read_table(save("a", f"sky,play\n{rows}{TEXT_ONLY}")).rows == 4
+
+
 @pytest.mark.parametrize("header", ["", "id\tgroup\n", "#SampleID\tgroup\n"])
 def test_groups_need_no_header(header, save):
     assert se.read_groups(save("a", header + "s1\t01\ns2\t01\ns3\t1\ns4\t01\n")) == {

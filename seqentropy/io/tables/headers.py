@@ -11,14 +11,17 @@ from seqentropy.errors import InputError, plural
 from seqentropy.io.tables.delimited import Row, is_comment
 
 _COLUMNS_COMPARED = 50
-_NAMES_OF_IDS = ("id", "name", "sample", "strain", "isolate", "accession", "gene", "patient")
+_NAME_OF_IDS = re.compile(
+    r"(?i)(.+[ _.]|seq)?(id|name)|sample|strain|isolate|accession|gene|patient|taxon|species"
+)
+_NAME_OF_CLASSES = re.compile("(?i)class|label|target|group|outcome")
 _SENTENCE = re.compile(r"[A-Z]\w* [^,]*(,[a-z]\w* [^,]*)+")
 _DATE_OR_TIME = re.compile(r"\d+[-:/.]\d+[-:/.\d T]*Z?")
 _MISTYPED_NUMBER = re.compile(r"(?i)[-+<>~ ]*\d.*|.* \d+[.,]\d+|-?inf\w*|n/a|null|none|#[A-Z/0]+\W")
 _UNIT = r"(?:[kmµμunc]?(?:s|m|g|l|L|V|Hz|M|mol)|min|h|m?sec|seconds|years|bpm|°C|mmHg|%|-)"
 _UNITS = re.compile(rf"[\[(].*[\])]|{_UNIT}(?:/{_UNIT})?|hh?:mm[:.ms]*|")
 _TYPES = re.compile(r"#q2:types|categorical|numeric|discrete|continuous|string|time|[dcst]|")
-_ROLES = re.compile(r"class|meta|ignore|weight|[cmiw]|")
+_ROLES = re.compile(r"class|meta|ignore|weight|[cmiw]|\w+=\S+|")
 
 
 class Layout(NamedTuple):
@@ -68,17 +71,26 @@ class _Data:
             return False
         next_id = re.sub(r"\d{1,9}$", lambda x: f"{int(x[0]) + 1:0{len(x[0])}}", cells[0])
         counts_on = next_id != cells[0] and [next_id] in (x[:1] for x in self._rows[row + 1 :][:1])
-        if counts_on or True in itertools.compress(matches, self.numeric):
+        has_accession = any(
+            values and all(re.search(r"\d{3}", x) for x in [cell, *values])
+            for cell, values in zip(cells, self.columns, strict=False)
+        )
+        if counts_on or has_accession or True in itertools.compress(matches, self.numeric):
             return True
         if True in matches:
-            return False not in matches
+            columns = zip(*self._rows[row:], strict=False)
+            repeats = sum(x[0] in x[1:] for x in itertools.compress(columns, matches))
+            has_rare_values = matches[-1] is True and repeats >= 3 * matches.count(False)
+            return False not in matches or has_rare_values
         return all(self.numeric) and sum(cell not in self._missing for cell in cells) <= 1
 
     def has_usual_names(self, row: int) -> bool:
-        """Recognise ``id,x``, ``seq1,seq2``, ``,0,1``, ``gene,1,2,3`` and ``gene,0,24``."""
+        """Recognise ``id,x``, ``x,class``, ``seq1,seq2``, ``,0,1``, ``x,1,2,3`` and ``x,0,24``."""
         first, *names = self._rows[row][: self.width]
         is_pair = re.fullmatch(r"\D+1", first) and names[:1] == [f"{first[:-1]}2"]
-        if is_pair or (first.casefold() in _NAMES_OF_IDS and not any(self.numeric)):
+        if is_pair or (_NAME_OF_IDS.fullmatch(first) and not any(self.numeric)):
+            return True
+        if names and _NAME_OF_CLASSES.fullmatch(names[-1]) and self.matches(row)[-1] is False:
             return True
         if not names or not all(map(str.isdecimal, names)) or self.matches(row)[0]:
             return False
@@ -157,7 +169,7 @@ def _rows_of_units(rows: list[Row], row: int, data: _Data) -> int:
         return 2
     if holds_only(_TYPES, row) and data.width > 1:
         is_spelled_out = max(map(len, rows[row][1])) > 1
-        if is_spelled_out or data.has_word_above_numbers(row):
+        if is_spelled_out or set(rows[row][1]) == {"d"} or data.has_word_above_numbers(row):
             return 1 + has_roles
     return int(holds_only(_UNITS, row) and data.has_word_above_numbers(row))
 

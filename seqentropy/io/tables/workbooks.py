@@ -49,7 +49,10 @@ def workbook_rows(content: bytes, source: str, sheet: str | None) -> Iterator[Ro
 def _fill_merged(
     rows: list[list[Any]], ranges: list[tuple[tuple[int, int], tuple[int, int]]]
 ) -> None:
-    """Repeat a merged cell's value down its rows and, unless it is a title, across its columns."""
+    """Repeat a merged cell's value down its rows and across its columns.
+
+    A title, or a note or heading as wide as the table, is no value of each column.
+    """
     ranges = [x for x in ranges if x[0][0] < len(rows) and x[0][1] < len(rows[0])]
     for (top, left), (bottom, _) in ranges:
         for row in rows[top : bottom + 1]:
@@ -57,5 +60,6 @@ def _fill_merged(
     filled = [len(row) - row.count("") for row in rows]
     header = filled.index(max(filled))
     for (top, left), (bottom, right) in ranges:
-        for row in rows[top : bottom + 1] if top > header else ():
+        is_value = top > header and right - left + 1 < filled[header]
+        for row in rows[top : bottom + 1] if is_value else ():
             row[left : right + 1] = [row[left]] * len(row[left : right + 1])
