@@ -28,6 +28,7 @@ _MMCIF_DEFAULTS = {
     "occupancy": "1",
     "B_iso_or_equiv": "0",
 }
+_ODD_NUMBER = r"(?m)^((?:ATOM  |HETATM).{11}(...)..)(?![ \d-]{4}).{4}"
 
 
 class Model(ModelFile):
@@ -105,14 +106,15 @@ def read_model(path: StrPath) -> Model:
         _require_whole_atoms(content, text.source)
     with parser_errors(text.source, format):
         items = mmcif_items(content) if format == "mmcif" else {}
-        atoms = list(_mmcif_residues(items) if items else _pdb_residues(content))
+        tidy = "" if items else re.sub(_ODD_NUMBER, _unnumbered_solvent, content)
+        atoms = list(_mmcif_residues(items) if items else _pdb_residues(tidy))
         residues = [(x, len(list(same))) for x, same in itertools.groupby(atoms)]
         names, named_by = chain_names([x for x, _ in residues])
         chains = [
             name for name, (_, size) in zip(names, residues, strict=True) for _ in range(size)
         ]
         structure = (
-            _mmcif_structure(items, atoms, chains) if items else _pdb_structure(content, chains)
+            _mmcif_structure(items, atoms, chains) if items else _pdb_structure(tidy, chains)
         )
     ids = tuple(
         (chain, x.number, x.insertion) if is_polymer(x.name) else None
@@ -128,6 +130,11 @@ def _require_whole_atoms(content: str, source: str) -> None:
     if short := re.search(r"(?m)^(ATOM  |HETATM).{0,47}$", content):
         line = content.count("\n", 0, short.start()) + 1
         raise InputError("an atom is cut short. Is the file truncated?", file=source, line=line)
+
+
+def _unnumbered_solvent(atom: re.Match[str]) -> str:
+    """Past 9,999, simulation packages number waters and ions with letters or stars."""
+    return atom[0] if is_polymer(atom[2].strip()) else f"{atom[1]}   0"
 
 
 def _pdb_residues(content: str) -> Iterator[FileResidue]:

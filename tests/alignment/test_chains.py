@@ -35,6 +35,14 @@ def test_unresolved_residues_and_a_tag_shift_nothing(scored):
     assert (scores.number - scores.column).tolist() == [99] * len(resolved)
 
 
+@pytest.mark.parametrize("number", ["A000", "271a", "****"])
+def test_water_may_be_numbered_past_9999(number, scored):
+    water = f"ATOM  *****  OH2 TIP3W{number}       0.000   0.000   0.000  1.00  0.00      WT1  O\n"
+    model, scores = scored(pdb({"A": [(i, "", x) for i, x in enumerate(PROTEIN, 1)]}) + water)
+    assert scores.number.tolist() == list(range(1, len(PROTEIN) + 1))
+    assert f"TIP3W{number}" in model.scored(scores)
+
+
 def test_insertion_codes_are_residues_of_their_own(scored):
     model, scores = scored(
         pdb({"A": [(1 + i // 2, " A"[i % 2], x) for i, x in enumerate(PROTEIN)]})
