@@ -32,9 +32,9 @@ _NAME = f"(?:{_NUMBERED_NAME}|{_CAPITALISED_NAME})"
 _SIGNATURES = {
     "stockholm": _PREAMBLE + r"[ \t]*# ?STOCKHOLM",
     "nexus": _PREAMBLE + r"[ \t]*(?i:#NEXUS)",
-    # Unlike '>F1;size=120' in FASTA, a PIR header is followed by a description and then letters.
+    # Unlike FASTA's '>F1;size=120', a PIR header is followed by a description, letters and a '*'.
     "pir": r"(?:[ \t]*(?:[#;].*|[CR];.*)?\n)*+"
-    r">(?:P1|F1|D[1LC]|R[LC]|N[13]|XX);[^=\n]*\n.*\n\s*[^>\s]",
+    r">(?:P1|F1|D[1LC]|R[LC]|N[13]|XX);[^=\n]*\n(?![A-Zacgtn-]+\n[^*>]*>).*\n\s*[^>\s]",
     "fasta": _PREAMBLE + r"[ \t]*>",
     "fastq": _PREAMBLE + r"@",
     "swiss": _PREAMBLE + r"ID   .*; +\d+ AA\. *\n(?!XX)",
@@ -76,13 +76,18 @@ _BINARY_FORMATS = {
 }
 _TEXT_FORMATS = {
     "Weka's ARFF": (r"(?:\s*%.*\n)*+\s*(?i:@relation\s(?s:.*)^\s*@attribute\s)", "Save it as CSV."),
-    "MEGA's format": (r"\s*(?i:#mega)\s*$", "Export it from MEGA as FASTA."),
+    "MEGA's format": (r"(?i)\s*#mega\s*(?:$|!|title)", "Export it from MEGA as FASTA."),
     "SAM": (SAM_START, _ALIGNED_READS),
     "VCF": (
-        r"##fileformat=VCF",
+        r"##fileformat=VCF|#CHROM\tPOS\tID\tREF\t",
         "Give it as `region` with the genome, or make sequences from it with bcftools consensus.",
     ),
     "MAF": (r"(?:track .*\n)?##maf\b", _AS_FASTA + "PHAST's msa_view."),
+    "an assembly graph (GFA)": (r"H\tVN:Z:", _AS_FASTA + "gfatools gfa2fa."),
+    "a tree (Newick)": (
+        r"\s*\([^,\n]*,.*\)[^)\n]*;\s*\Z",
+        "Use the alignment that it was built from.",
+    ),
     "XMFA": (r"#FormatVersion Mauve", "Save the block that you want as FASTA."),
     "SELEX": (
         r"(?!\s*# ?STOCKHOLM)(?:(?!>).*\n){0,50}?#=(?:RF|CS|SQ|AU|ID) ",

@@ -37,6 +37,16 @@ READ_AS = {
         [("pepA", "MKVLAAGIVG"), ("my", "MKKKE")],
     ),
     "a first name like a heading": ("my seq,MKVLAAGIVG\n", [("my", "MKVLAAGIVG")]),
+    "what pandas and databases write for none": (
+        "id,seq\na,MKE\nb,nan\nc,NULL\n",
+        [("a", "MKE"), ("b", ""), ("c", "")],
+    ),
+    "BioMart's table": (
+        "Peptide\tGene stable ID\nMKE\ta\nSequence unavailable\tb\n",
+        [("a", "MKE"), ("b", "")],
+    ),
+    "primers in threes": ("Name,Sequence\np,ACG TAC G\n", [("p", "ACGTACG")]),
+    "an empty row last": ("clone,seq\npepA,MKVLAAGIVG\npepB,MKKKKE\n,\n", PEPTIDES),
     "holes": ("id,seq\na,MKE\nb,\nc,NA\n", [("a", "MKE"), ("b", ""), ("c", "")]),
 }
 PAIRS = "clone,heavy,light\na,EVQLVE,DIQMTQ\nb,QVQLQE,EIVLTQ\n"
@@ -44,6 +54,21 @@ PAIRS = "clone,heavy,light\na,EVQLVE,DIQMTQ\nb,QVQLQE,EIVLTQ\n"
 
 def read(path, **options):
     return [(record.id, str(record.seq)) for record in se.read_sequences(path, **options)]
+
+
+@pytest.mark.parametrize(
+    ("heading", "row"), [("DNA", "ACGTAC"), ("PROTEIN", "MKVLE"), ("protein", "mkvle")]
+)
+def test_the_name_of_a_molecule_is_no_sequence(heading, row, save):
+    with pytest.warns(se.InputWarning, match="taken as a header"):
+        assert read(save("a", f"{heading}\n{row}\n")) == [("1", row)]
+
+
+@pytest.mark.parametrize("rows_above", [1, 300])
+@pytest.mark.parametrize("cell", ["not determined", "5'-ACGT", "see 12"])
+def test_a_cell_that_is_no_sequence_is_named(cell, rows_above, save):
+    with pytest.raises(se.InputError, match=f"'b' has .{cell}., which is no sequence"):
+        read(save("a", "id,seq\n" + "a,MKVLE\n" * rows_above + f"b,{cell}\n"))
 
 
 @pytest.mark.parametrize("name", READ_AS)

@@ -89,6 +89,10 @@ DAMAGED = {
     "mega": ("#mega\n!Title t;\n#a\nACGT\n", "MEGA.*FASTA"),
     "sam without a header": ("r\t0\tc\t1\t60\t2M\t*\t0\t0\tAC\tFF\n", "SAM.*samtools fastq"),
     "bam": (bgzipped(b"BAM\x01" + bytes(20))[1], "BAM.*samtools fastq"),
+    "mega on one line": ("#MEGA !Title t;\n#a\nACGT\n#b\nACGA\n", "MEGA"),
+    "gfa": ("H\tVN:Z:1.0\nS\t1\tACGT\n", "GFA"),
+    "newick": ("((a:1,b:2):1,c:3);\n", "Newick"),
+    "vcf without its first lines": ("#CHROM\tPOS\tID\tREF\tALT\n", "VCF"),
     "vcf": ("##fileformat=VCFv4.2\n", "VCF"),
     "selex": ("#=RF xx\na AC\n", "SELEX"),
     "kalign's banner": ("\nKalign (3.3.5)\n\nCopyright (C)\n" + CLEAN, "Kalign.*-o"),
@@ -153,6 +157,11 @@ def test_a_character_may_straddle_the_end_of_the_head(encoding, shift, save):
 
 def test_a_header_with_a_size_is_not_pir(save):
     assert read(save("a", ">F1;size=12\nAC\nGT\n")) == [("F1;size=12", "ACGT")]
+
+
+def test_a_header_like_pirs_above_plain_letters_is_fasta(save):
+    records = se.read_sequences(save("a", ">F1;12\nACGT\nAA\n>F1;3\nACGT\nCC\n"))
+    assert [(x.id, x.seq) for x in records] == [("F1;12", "ACGTAA"), ("F1;3", "ACGTCC")]
 
 
 def test_frameshift_marks_are_missing_letters(save):

@@ -25,6 +25,9 @@ _NUCLEOTIDES = re.compile(r"(?i)[ACGTUN.~-]{4,}")
 _SEQUENCE_HEADING = re.compile(
     r"(?i)(?:.*[\s_.-])?(?:seq|sequence|peptide|epitope|barcode|cdr3|junction|oligo)s?(?:_aa|_nt)?"
 )
+# Above a list, these are headings too. In a wider table they may as well head names.
+_LONE_HEADING = re.compile(r"(?i)(?:[cg]?dna|m?rna|protein|primer|motif|kmer|read)s?")
+_NO_SEQUENCE = ("", "NA", "NaN", "nan", "N/A", "#N/A", "None", "NULL", "Sequence unavailable")
 _ID_HEADING = re.compile(r"(?i)(?:.*[\s_.-])?(?:id|name|accession|entry)")
 
 
@@ -159,7 +162,7 @@ def _table_entries(
         warn(f"the first line, {sample[0].strip()[:40]!r}, is taken as a header.", file=text.source)
     headings = rows[0] if has_header else []
     named = (i for i, name in enumerate(headings) if i != index and _ID_HEADING.fullmatch(name))
-    filled = (i for i in range(index) if rows[-1][i : i + 1] != [""])
+    filled = (i for i in range(index) if any(any(x[i : i + 1]) for x in rows[has_header:]))
     id_index = next(itertools.chain(named, filled), None)
     for number, line in enumerate(itertools.chain(sample[has_header:], later), 1):
         cells = _cells(line, separator)
@@ -177,7 +180,11 @@ def _table_entries(
             )
         if any(cells):
             name = "" if id_index is None else cells[id_index]
-            yield name or str(number), "" if cells[index] == "NA" else cells[index]
+            letters = "" if cells[index] in _NO_SEQUENCE else cells[index]
+            if not _LETTERS.fullmatch(_ungrouped(letters)):
+                problem = f"record '{name or number}' has {letters[:40]!r}, which is no sequence."
+                raise InputError(problem, file=text.source)
+            yield name or str(number), letters
 
 
 def _cells(line: str, separator: str | None) -> list[str]:
@@ -192,19 +199,28 @@ def _sequence_columns(rows: list[list[str]]) -> list[int]:
     """Return the columns that are headed as sequences or, failing that, are spelled as such."""
     headed, spelled = [], []
     for index, (first, *others) in enumerate(zip(*rows, strict=True)):
-        cells = [cell for cell in others or [first] if cell not in ("", "NA")]
-        if not (all(map(_LETTERS.fullmatch, cells)) and any(map(re.compile(r"\w").search, cells))):
+        cells = [_ungrouped(cell) for cell in others or [first] if cell not in _NO_SEQUENCE]
+        if not any(_LETTERS.fullmatch(cell) and re.search(r"\w", cell) for cell in cells):
             continue
         if others and _SEQUENCE_HEADING.fullmatch(first):
             headed.append(index)
         elif len(rows[0]) == 1:
-            if all(map(_is_spelled_as_letters, cells)) or all(map(str.islower, cells)):
+            if all(map(_is_spelled_as_letters, cells)) or all(
+                cell.islower() and _LETTERS.fullmatch(cell) for cell in cells
+            ):
                 spelled.append(index)
         elif len(rows[0]) <= _MOST_UNNAMED_COLUMNS and all(map(_is_spelled_as_letters, cells)):
             is_long = statistics.median(map(len, cells)) >= _SHORTEST_UNNAMED
             if (is_long or _NUCLEOTIDES.fullmatch(cells[0])) and cells[0] not in ("TRUE", "FALSE"):
                 spelled.append(index)
     return headed or spelled
+
+
+def _ungrouped(cell: str) -> str:
+    """Join bases or capitals that are written in threes or tens, as on an order for primers."""
+    joined = cell.replace(" ", "")
+    is_grouped = joined != cell and _is_evenly_grouped(cell.split())
+    return joined if is_grouped and (joined.isupper() or _NUCLEOTIDES.fullmatch(joined)) else cell
 
 
 def _choose_column(
@@ -236,7 +252,9 @@ def _is_header(rows: list[list[str]], index: int) -> bool:
         return bool(cells)
     if _SEQUENCE_HEADING.fullmatch(first) and rows[0] != ["PEPTIDE"]:  # which is a peptide
         return True
-    cells = [cell for cell in cells if cell not in ("", "NA")]
+    if cells and _LONE_HEADING.fullmatch(first):
+        return True
+    cells = [cell for cell in cells if cell not in _NO_SEQUENCE]
     if cells and all(map(_NUCLEOTIDES.fullmatch, cells)) and PROTEIN_ONLY.intersection(first):
         return len(cells) > 1 or not first.isupper()
     is_capitals = bool(cells) and all(map(_is_spelled_as_letters, cells))
