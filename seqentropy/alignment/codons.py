@@ -19,7 +19,14 @@ from seqentropy.alignment import scores
 from seqentropy.alignment.genes import Annotation
 from seqentropy.alignment.options import GroupOptions, Selection
 from seqentropy.alignment.profile import with_counts, with_same_columns
-from seqentropy.alignment.sites import AlignmentResult, CountSource, Sites
+from seqentropy.alignment.sites import (
+    AlignmentResult,
+    CountSource,
+    Sites,
+    group_column,
+    require_comparable_groups,
+    sample_column,
+)
 from seqentropy.alignment.sources import AlignmentFiles, AnyAlignment, measure_each, require_rows
 from seqentropy.alignment.states import AMINO_ACIDS
 from seqentropy.alignment.weights import check_weights, weighted
@@ -99,7 +106,7 @@ def _codons(sites: Sites, settings: "_Settings") -> "Codons":
         counted=per_row(amino_acids.counted),
         entropy=np.where(shallow, np.nan, per_row(entropy)),
         codon_entropy=np.where(shallow, np.nan, triplets.per_row(codon_entropy)),
-        group=info.group_column(len(sites)),
+        group=group_column(info, len(sites)),
         divergence=None if divergence is None else per_row(divergence),
         gaps=per_row(amino_acids.gaps),
         position=info.numbering.coordinates_of(codons.columns[:, 0])
@@ -109,7 +116,7 @@ def _codons(sites: Sites, settings: "_Settings") -> "Codons":
         alignment=constant_column(info.name, len(shallow))
         if settings.names_alignment or info.is_reads
         else None,
-        file=info.sample_column(len(shallow)),
+        file=sample_column(info, len(shallow)),
         counts=per_row(amino_acids.plain[..., :-2]) if settings.counts else None,
         weighted=per_row(amino_acids.residues.astype(float) * worth),
         coverage=per_row(divide_or_nan(amino_acids.counted, amino_acids.plain.sum(axis=2))),
@@ -217,7 +224,7 @@ class _Settings:
         if self.weights != "none":
             source = weighted(require_rows(source, "weights"), self.weights, self.identity)
         for sites in source.count_codons():
-            sites.info.require_comparable_groups()
+            require_comparable_groups(sites.info)
             if self.variable and (codons := sites.codons) is not None:
                 sites = sites.take(sites.counts.varies(with_gaps=True))
                 amino_acids = codons.take(sites.index).amino_acid_counts(sites.counts)

@@ -16,7 +16,13 @@ from seqentropy.alignment.options import GroupOptions, Selection
 from seqentropy.alignment.profile import SCORES as SCORES
 from seqentropy.alignment.profile import Profile as Profile
 from seqentropy.alignment.profile import with_same_columns
-from seqentropy.alignment.sites import CountSource, Sites
+from seqentropy.alignment.sites import (
+    CountSource,
+    Sites,
+    group_column,
+    require_comparable_groups,
+    sample_column,
+)
 from seqentropy.alignment.sources import AnyAlignment, measure_each, require_rows
 from seqentropy.alignment.weights import check_weights, weighted
 from seqentropy.alphabet import Alphabet
@@ -133,12 +139,12 @@ def _profile(sites: Sites, settings: "_Settings", jsd: Floats | None) -> Profile
         relative_entropy=None if relative is None else scored(relative),
         cross_entropy=None if cross is None else scored(cross),
         jsd=None if jsd is None else jsd[sites.index],
-        group=info.group_column(len(sites)),
+        group=group_column(info, len(sites)),
         divergence=None if divergence is None else scored(divergence),
         distinct=None if distinct is None else scored(distinct),
         consensus_share=None if consensus_share is None else scored(consensus_share),
         counts=counts.per_row(counts.plain[..., :-2]) if settings.counts else None,
-        file=info.sample_column(len(sites) * groups),
+        file=sample_column(info, len(sites) * groups),
         weighted=None if settings.k else counts.per_row(counts.residues.astype(float) * worth),
         base=base,
         k=settings.k or 1,
@@ -213,7 +219,7 @@ class _Settings:
             source = weighted(require_rows(source, "weights"), self.weights, self.identity)
         k = int(self.k or 0)
         for sites in count_kmers(require_rows(source, "k"), k) if k else source.count_columns():
-            sites.info.require_comparable_groups()
+            require_comparable_groups(sites.info)
             if self.variable:
                 sites = sites.take(sites.counts.varies(with_gaps=self.gaps == "symbol"))
             yield _profile(sites, self, jsd)

@@ -14,7 +14,14 @@ from seqentropy.alignment.intervals import Intervals, SiteValues, intervals_of, 
 from seqentropy.alignment.options import GroupOptions, Selection
 from seqentropy.alignment.permutation_test import MAX_PERMUTATIONS, p_values
 from seqentropy.alignment.profile import with_same_columns
-from seqentropy.alignment.sites import AlignmentInfo, AlignmentResult, CountSource, Sites
+from seqentropy.alignment.sites import (
+    AlignmentInfo,
+    AlignmentResult,
+    CountSource,
+    Sites,
+    group_column,
+    sample_column,
+)
 from seqentropy.alignment.sources import AnyAlignment, measure_each, require_rows
 from seqentropy.errors import InputError, OptionError, require_choice, require_whole
 from seqentropy.measures.units import Base, nats_per_unit
@@ -108,9 +115,9 @@ def _diversity(
         entropy=divide_or_nan(n_entropy, n),
         pi=divide_or_nan(unequal, pairs),
         gene=None if intervals.gene is None else intervals.gene.repeat(groups),
-        group=info.group_column(len(intervals)),
+        group=group_column(info, len(intervals)),
         p_value=None if p_value is None else p_value.repeat(groups),
-        file=info.sample_column(len(sites)),
+        file=sample_column(info, len(sites)),
         base=settings.base,
         window=settings.window,
         step=settings.window_step,

@@ -16,7 +16,7 @@ from seqentropy.alignment.reference_row import ReferenceName, numbering_by_recor
 from seqentropy.alignment.row_source import Rows
 from seqentropy.alignment.rows import Alignment
 from seqentropy.alignment.selection import RowBlock, RowLog, RowSelector, well_covered
-from seqentropy.alignment.sites import AlignmentInfo
+from seqentropy.alignment.sites import AlignmentInfo, as_protein
 from seqentropy.alignment.translation import Translation, gene_named, one_frame
 from seqentropy.alphabet import DNA
 from seqentropy.errors import InputError, OptionError
@@ -28,6 +28,7 @@ def open_rows(
     cleanup: contextlib.ExitStack,
     *,
     as_codons: bool = False,
+    is_one_of_several: bool = False,
 ) -> Rows:
     """Settle the reference, the groups and the genes, reading ahead no further than that takes."""
     first, pieces = peek(pieces)
@@ -63,13 +64,14 @@ def open_rows(
             "`genetic_code` needs something to translate: give `gene` or `translate`."
         )
     if codons and not as_codons:
-        info = info.as_protein(codons)
+        info = as_protein(info, codons)
     selector = RowSelector(
         (name, row) if name and row is not None else None,
         selection.excluded_ids,
         Grouping.of(selection, ahead) if selection.has_groups else None,
         selection.keep_end_gaps,
         info.translation,
+        is_one_of_several,
     )
     log = RowLog()
     stream = _selected(ahead.once_more(), selector, log, first.source)

@@ -14,7 +14,7 @@ from seqentropy.alignment.opening import codons_in_range, translation_for
 from seqentropy.alignment.options import Selection
 from seqentropy.alignment.pileup import BaseSource, Block, CodonSource, Pileup, Totals
 from seqentropy.alignment.pileup_genes import codon_groups, codons_in, genes_by_sequence, span_of
-from seqentropy.alignment.sites import AlignmentInfo, CountSource
+from seqentropy.alignment.sites import AlignmentInfo, CountSource, as_protein
 from seqentropy.alphabet import DNA
 from seqentropy.errors import InputError, OptionError, plural, quoted_list, warn
 
@@ -196,7 +196,7 @@ def _codon_source(
     codons = codons_in(spans, codons_in_range(gene, info, selection))
     if not len(codons):
         raise InputError("no codon lies in `region`.")
-    info = info if as_codons else info.as_protein(gene)
+    info = info if as_codons else as_protein(info, gene)
     columns = range(codons.number[0] - 1, codons.number[-1])
     return CodonSource(pileup, [(0, codons)], info, columns, selection.gene is not None)
 

@@ -104,6 +104,7 @@ class Rows:
             rows=int(rows.sum()),
             group_rows=dict(zip(groups, rows.tolist(), strict=False)),
             first_rows=first_rows,
+            excluded_ids=tuple(self.log.exclusions_found),
             remarks=self.log.summary(),
         )
 

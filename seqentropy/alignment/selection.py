@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -58,6 +58,7 @@ class RowSelector:
     grouping: Grouping | None
     keep_end_gaps: bool
     translation: Translation | None
+    is_one_of_several: bool
 
     def select(self, pieces: Iterable[Alignment], log: RowLog) -> Iterator[RowBlock]:
         for piece in pieces:
@@ -70,8 +71,8 @@ class RowSelector:
         """Once all rows have gone by, refuse or point out the names that found no row."""
         if self.reference:
             self.reference[0].confirm(self.reference[1], log.candidates)
-        if absent := [name for name in self.exclude if name not in log.exclusions_found]:
-            raise InputError(f"no row is named {quoted_list(absent)}, as `exclude` asks.")
+        if not self.is_one_of_several:
+            require_excluded(self.exclude, log.exclusions_found)
         if self.grouping:
             self.grouping.report(log.matches, file)
 
@@ -122,6 +123,11 @@ class RowSelector:
             piece = dataclasses.replace(piece, letters=piece.letters.copy())
             mark_end_gaps(piece.letters, alphabet.codes, alphabet.gap, END_GAP)
         return self.translation.apply(piece) if self.translation else piece
+
+
+def require_excluded(ids: Iterable[str], found: Container[str]) -> None:
+    if absent := [name for name in ids if name not in found]:
+        raise InputError(f"no row is named {quoted_list(absent)}, as `exclude` asks.")
 
 
 def well_covered(

@@ -46,6 +46,8 @@ class AlignmentInfo:
         A character for each column, from Stockholm.
     first_row_as_written
         From A2M and A3M, with its insertions.
+    excluded_ids
+        Those of `exclude` that found a row.
     remarks
         How the file was read, and which rows were left out.
     min_depth
@@ -65,6 +67,7 @@ class AlignmentInfo:
     first_rows: Alignment | None = None
     secondary_structure: str | None = None
     first_row_as_written: str | None = None
+    excluded_ids: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
     min_depth: int | None = None
 
@@ -78,30 +81,34 @@ class AlignmentInfo:
         numbering = self.numbering
         return name_of(first_word(numbering.gene or numbering.reference or self.name))
 
-    def as_protein(self, translation: Translation) -> Self:
-        """Describe the same rows once they are translated."""
-        return dataclasses.replace(
-            self,
-            alphabet=PROTEIN,
-            rna=False,
-            numbering=translation.numbering(),
-            genes=(),
-            translation=translation,
-            secondary_structure=None,
-        )
 
-    def group_column(self, sites: int) -> Texts | None:
-        """Name each site's groups in turn, if there are any."""
-        return np.tile(text_array(self.group_rows), sites) if self.group_rows else None
+def as_protein(info: AlignmentInfo, translation: Translation) -> AlignmentInfo:
+    """Describe the same rows once they are translated."""
+    return dataclasses.replace(
+        info,
+        alphabet=PROTEIN,
+        rna=False,
+        numbering=translation.numbering(),
+        genes=(),
+        translation=translation,
+        secondary_structure=None,
+    )
 
-    def sample_column(self, rows: int) -> Texts | None:
-        """Samples of reads share their sequences' names, and only `file` tells them apart."""
-        return constant_column(self.file, rows) if self.is_reads else None
 
-    def require_comparable_groups(self) -> None:
-        if len(self.group_rows) == 1:
-            only = quoted_list(self.group_rows)
-            raise InputError(f"only the group {only} has rows, and a comparison needs two.")
+def group_column(info: AlignmentInfo, sites: int) -> Texts | None:
+    """Name each site's groups in turn, if there are any."""
+    return np.tile(text_array(info.group_rows), sites) if info.group_rows else None
+
+
+def sample_column(info: AlignmentInfo, rows: int) -> Texts | None:
+    """Samples of reads share their sequences' names, and only `file` tells them apart."""
+    return constant_column(info.file, rows) if info.is_reads else None
+
+
+def require_comparable_groups(info: AlignmentInfo) -> None:
+    if len(info.group_rows) == 1:
+        only = quoted_list(info.group_rows)
+        raise InputError(f"only the group {only} has rows, and a comparison needs two.")
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,11 +14,12 @@ from seqentropy.alignment.options import Selection
 from seqentropy.alignment.pileup_sources import pileup_sources
 from seqentropy.alignment.row_source import Rows
 from seqentropy.alignment.rows import Alignment, AlignmentLike, as_pieces
-from seqentropy.alignment.sites import CountSource
+from seqentropy.alignment.selection import require_excluded
+from seqentropy.alignment.sites import AlignmentResult, CountSource
 from seqentropy.alignment.stacked_files import on_cluster
 from seqentropy.errors import InputError, OptionError, errors_in_file
 
-Measured = TypeVar("Measured")
+Measured = TypeVar("Measured", bound=AlignmentResult)
 View: TypeAlias = Callable[[CountSource], Iterable[Measured]]
 
 
@@ -49,13 +50,19 @@ def pieces_of(alignment: AnyAlignment, alphabet: str) -> Iterator[Alignment]:
 
 @contextlib.contextmanager
 def rows_of(
-    alignment: AnyAlignment, selection: Selection, *, as_codons: bool = False
+    alignment: AnyAlignment,
+    selection: Selection,
+    *,
+    as_codons: bool = False,
+    is_one_of_several: bool = False,
 ) -> Iterator[Rows]:
     """Open one alignment's rows. Any error about its data names its file."""
     first, pieces = peek(pieces_of(alignment, selection.alphabet))
     with errors_in_file(first.source), contextlib.ExitStack() as cleanup:
         del first
-        yield open_rows(pieces, selection, cleanup, as_codons=as_codons)
+        yield open_rows(
+            pieces, selection, cleanup, as_codons=as_codons, is_one_of_several=is_one_of_several
+        )
 
 
 def measure_each(
@@ -73,7 +80,11 @@ def measure_each(
     """
     if isinstance(alignment, AlignmentFiles) and not alignment.stack:
         job = functools.partial(_measure_file, view, alignment, selection, as_codons, by_gene)
-        yield from for_each_file(job, alignment.paths, scheduler)
+        excluded: set[str] = set()
+        for result in for_each_file(job, alignment.paths, scheduler):
+            excluded.update(result.info.excluded_ids)
+            yield result
+        require_excluded(selection.excluded_ids, excluded)  # each may be in only one of the files
         return
     with rows_of(alignment, selection, as_codons=as_codons) as rows:
         if scheduler is None:
@@ -107,7 +118,9 @@ def _measure_file(
                 for source in sources:
                     yield from view(source)
         else:
-            with rows_of(pieces, selection, as_codons=as_codons) as rows:
+            with rows_of(
+                pieces, selection, as_codons=as_codons, is_one_of_several=files.are_several
+            ) as rows:
                 yield from view(rows)
 
 

@@ -6,8 +6,12 @@ from seqentropy.cli.alignment_summary import Measured
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import alignments, common, figures, tables
 from seqentropy.io.outputs import Output
+from seqentropy.io.write import FORMATS
 from seqentropy.measures.units import unit_name
 from seqentropy.results import TABLE_FORMATS
+
+_TRACKS = ("bedgraph", "bigwig")
+_TRACK_SUFFIXES = [suffix for name in _TRACKS for suffix in FORMATS[name].suffixes]
 
 
 class _Intervals(TypedDict):
@@ -36,7 +40,7 @@ class _Intervals(TypedDict):
 )
 @common.base
 @alignments.alignment_or_reads
-@common.output_as(*TABLE_FORMATS, "bedgraph", "bigwig")
+@common.output_as(*TABLE_FORMATS, *_TRACKS)
 @figures.figure_of("diversity along the alignment, through time, or ranked")
 @common.choice("--score", of=DIVERSITY_SCORES, help="Score that a track or the figure shows.")
 @common.threads
@@ -62,6 +66,9 @@ def command(
 
     The input may also be aligned reads: SAM, BAM or CRAM, sorted by position.
     """
+    is_track = format in _TRACKS or any(x in output.path.lower() for x in _TRACK_SUFFIXES)
+    if not (plot or is_track):
+        common.warn_if_typed("score", idle="on a table, which has both scores")
     selected = alignments.read_selection(selection, uses_all_genes=True)
     found = se.stream_diversity(
         se.open_alignments(files, stack=stack, **source),

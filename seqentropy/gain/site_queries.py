@@ -11,6 +11,7 @@ from seqentropy.alignment.numbering import Numbering
 from seqentropy.alignment.options import Selection
 from seqentropy.alignment.reference_row import ReferenceName
 from seqentropy.alignment.row_source import Rows
+from seqentropy.alignment.sites import as_protein
 from seqentropy.alignment.sources import AnyAlignment, rows_of
 from seqentropy.alignment.translation import Translation
 from seqentropy.errors import InputError
@@ -60,7 +61,7 @@ def _translated(rows: Rows, trained: Sites) -> Rows:
         return rows
     translation = Translation.of((trained.gene,), rows.info.numbering, None, rows.info.file)
     stream = (x._replace(piece=translation.apply(x.piece)) for x in rows.stream)
-    return dataclasses.replace(rows, stream=stream, info=rows.info.as_protein(translation))
+    return dataclasses.replace(rows, stream=stream, info=as_protein(rows.info, translation))
 
 
 def _codes_in(attribute: Attribute, symbols: Texts, rows: Rows) -> Ints:

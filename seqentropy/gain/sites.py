@@ -8,7 +8,7 @@ import numpy as np
 from seqentropy._support.arrays import Ints, Texts, text_array
 from seqentropy.alignment.options import Selection
 from seqentropy.alignment.row_source import Rows
-from seqentropy.alignment.sites import AlignmentInfo
+from seqentropy.alignment.sites import AlignmentInfo, require_comparable_groups
 from seqentropy.alignment.sources import AnyAlignment, rows_of
 from seqentropy.alignment.states import States
 from seqentropy.gain.dataset import Attribute, Dataset, Sites
@@ -32,7 +32,7 @@ def count_sites(alignment: AnyAlignment, selection: Selection, *, with_rows: boo
     with rows_of(alignment, selection) as rows:
         rows = rows.replayable() if with_rows else rows
         sites = rows.all_columns()
-        sites.info.require_comparable_groups()
+        require_comparable_groups(sites.info)
         counts = sites.counts
         columns = sites.index[counts.varies(with_gaps=True)]
         varying = _rows_at(rows, columns, sites.info) if with_rows else None

@@ -208,3 +208,10 @@ def test_columns_of_ids_that_tie_and_disagree_are_refused(save):
 
 def test_a_protein_with_selenocysteine_is_no_rna():
     assert not se.column_entropy(["MKLFEPQU"]).rna
+
+
+def test_an_excluded_id_need_be_in_only_one_of_several_files(save):
+    files = se.open_alignments([save("a.fa", ">ra\nA\n>x\nC\n"), save("b.fa", ">rb\nA\n>x\nG\n")])
+    assert se.column_entropy(files, exclude=["ra", "rb"]).consensus.tolist() == ["C", "G"]
+    with pytest.raises(se.InputError, match="no row is named 'rc'"):
+        se.column_entropy(files, exclude=["ra", "rc"])

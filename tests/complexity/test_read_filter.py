@@ -150,7 +150,8 @@ def test_a_file_that_cannot_be_written_stops_them_all(save):
 
 
 @pytest.mark.parametrize(
-    ("text", "method", "window"), [("ACGTC" * 12, "dust", 16), ("MKVLHTEYQQQQQQQQWRDFSG", "seg", 20)]
+    ("text", "method", "window"),
+    [("ACGTC" * 12, "dust", 16), ("MKVLHTEYQQQQQQQQWRDFSG", "seg", 20)],
 )
 def test_a_masking_method_takes_the_window(text, method, window):
     usual, own = (se.read_scores([text], method=method, window=x).score[0] for x in (None, window))
