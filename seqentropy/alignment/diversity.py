@@ -7,7 +7,7 @@ from typing import Unpack
 
 import numpy as np
 
-from seqentropy._support.arrays import Floats, Ints, Texts, constant_column, divide_or_nan
+from seqentropy._support.arrays import Floats, Ints, Texts, c_log_c, constant_column, divide_or_nan
 from seqentropy._support.threads import peek
 from seqentropy.alignment import scores
 from seqentropy.alignment.intervals import Intervals, SiteValues, intervals_of, totals_by_interval
@@ -24,7 +24,7 @@ from seqentropy.alignment.sites import (
 )
 from seqentropy.alignment.sources import AnyAlignment, measure_each, require_rows
 from seqentropy.errors import InputError, OptionError, require_choice, require_whole
-from seqentropy.measures.units import Base, nats_per_unit
+from seqentropy.measures.units import Base, nats_per_unit, units_per_bit
 from seqentropy.results import TABLE_FORMATS, Track
 
 DIVERSITY_SCORES = ("entropy", "pi")
@@ -84,11 +84,13 @@ def _site_values(sites: Sites, base: Base) -> SiteValues:
     counts, info = sites.counts, sites.info
     n = counts.counted.astype(np.float64)
     is_site = (n >= 2) & ~scores.is_shallow(counts, info)
-    entropy = np.nan_to_num(scores.entropy_and_information(counts, base)[0])
-    pairs, unequal = n * (n - 1), n**2 - np.square(counts.residues, dtype=np.float64).sum(axis=2)
+    residues = counts.residues.astype(np.float64)
+    n_entropy = (c_log_c(n) - c_log_c(residues).sum(axis=2)) * units_per_bit(base)
+    pairs, unequal = n * (n - 1), n**2 - np.square(residues).sum(axis=2)
     if info.is_reads:  # depth says nothing about a site, so all weigh the same
-        n, pairs, unequal = np.ones_like(n), np.ones_like(n), unequal / np.maximum(pairs, 1)
-    terms = np.stack([is_site, unequal > 0, n * entropy, n, unequal, pairs], axis=2)
+        n_entropy, unequal = n_entropy / np.maximum(n, 1), unequal / np.maximum(pairs, 1)
+        n = pairs = np.ones_like(n)
+    terms = np.stack([is_site, unequal > 0, n_entropy, n, unequal, pairs], axis=2)
     terms *= is_site[..., None]
     return SiteValues.of(sites, terms, counts.plain.sum(axis=2))
 
