@@ -12,6 +12,8 @@ from seqentropy.plot.style import BLUE, INK, SMALL, panel, styled
 
 PICTURES = ROOT / "docs/pictures"
 WIDEST = 1440
+NO_RIVAL = "parsing|lcc_simp|SeqKit|loadtxt|NumPy|^our|^the same|^–"
+"""Yardsticks that do another job, or a smaller one, stay out of the chart."""
 
 
 @styled
@@ -21,7 +23,7 @@ def speed_chart():
     races = sorted(
         (float(row[6]), f"{row[0]}\nagainst {row[3]}")
         for row in rows
-        if row[8] == "yes" and "parsing" not in row[3]
+        if row[8] == "yes" and not re.search(NO_RIVAL, row[3])
     )
     ratios, names = zip(*races, strict=True)
     figure, ax = panel(None, 7.2, 0.7 + 0.34 * len(races))
