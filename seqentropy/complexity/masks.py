@@ -17,7 +17,7 @@ from seqentropy.errors import InputError
 from seqentropy.sequence.batch import Batch
 from seqentropy.sequence.records import RecordStream, Sequences, is_sequence
 from seqentropy.sequence.regions import RegionsLike, as_regions
-from seqentropy.sequence.selection import Selection, map_inputs, map_selections
+from seqentropy.sequence.selection import Job, Selection, map_inputs, map_selections
 from seqentropy.sequence.short import one_batch
 
 LETTERS_AT_ONCE = 1 << 18
@@ -68,7 +68,7 @@ def low_complexity(
     """
     if region is None and not flank and is_sequence(sequence):
         return _find(one_batch(sequence, alphabet), options)[1][:, 1:].copy()
-    blocks = stream_mask(sequence, region=region, flank=flank, alphabet=alphabet, **options)
+    blocks = map_inputs(_job(False, options), sequence, as_regions(region, flank), alphabet)
     table = LowComplexity.joined(block.regions for block in blocks)
     return np.column_stack([table.start, table.end]) if is_sequence(sequence) else table
 
@@ -157,12 +157,15 @@ def stream_mask(
     >>> [block.summary.masked for block in se.stream_mask(se.read_sequences("data/lambda.fa"))]
     [array([172])]
     """
+    regions = as_regions(region, flank)
+    return map_inputs(_job(hard, options), records, regions, alphabet, verbatim=True)
 
+
+def _job(hard: bool, options: MaskOptions) -> Job[MaskedRecords]:
     def masked(selection: Selection) -> MaskedRecords:
         return MaskedRecords(selection, *_find(selection.batch, options), hard)
 
-    job = functools.partial(map_selections, masked, threads=options.get("threads"))
-    return map_inputs(job, records, as_regions(region, flank), alphabet, verbatim=True)
+    return functools.partial(map_selections, masked, threads=options.get("threads"))
 
 
 def _find(batch: Batch, options: MaskOptions) -> tuple[Method, Ints]:

@@ -22,6 +22,7 @@ _LONGEST_HEADER = 1 << 20
 _HEAD_BYTES = 1 << 16
 # samtools would count position numbers as letters, and not read dots as "as the first row".
 _NEEDS_TIDYING = re.compile(rb"^[^>\n]*[\d.]", re.MULTILINE)
+_EMPTY_RECORDS = re.compile(rb"\A(>.*\n\s*(?=>))+")
 
 ReadAt = Callable[[int, int], bytes]
 """Takes an offset in the uncompressed file and a size."""
@@ -109,7 +110,8 @@ def _fits(lines: list[_Line], ids: Collection[str], read: ReadAt) -> bool:
         line, before = lines[number], lines[number - 1].end if number else 0
         if not 0 < line.offset - before < _LONGEST_HEADER:
             return False
-        header = read(before, line.offset - before).lstrip()
+        # samtools may leave a record with no letters out of the index.
+        header = _EMPTY_RECORDS.sub(b"", read(before, line.offset - before).lstrip())
         if header.split()[:1] != [f">{line.name}".encode()] or header.count(b"\n") != 1:
             return False
         if not header.endswith(b"\n") or read(line.end, 256).lstrip()[:1] not in b">":

@@ -5,12 +5,16 @@ from decimal import Decimal
 
 from seqentropy.errors import InputError, errors_in_file
 from seqentropy.io.streams import StrPath, open_text, suffix_of
-from seqentropy.sequence.regions import Region
+from seqentropy.sequence.regions import Region, named_region
 
 _COLUMN_NAMES = {"start", "chromstart"}
 _VCF_HEADER = re.compile(r"^(##fileformat=VCF|#CHROM\s+POS\s+ID\s+REF)", re.MULTILINE)
-# As bcftools view -H prints it. BED would have a number where this has the ID.
-_VCF_LINE = re.compile(r"\S+\t\d+\t(?!\d+\t)\S+\t[ACGTNacgtn]+\t\S+\t\S+\t\S+\t")
+# As bcftools view -H prints it. Where the ID is a number like BED's end, as ClinVar's are, the ALT,
+# QUAL and INFO fields tell the two apart.
+_VCF_LINE = re.compile(
+    r"\S+\t\d+\t((?!\d+\t)\S+\t[ACGTNacgtn]+\t\S+\t\S+\t\S+\t"
+    r"|\d+\t[ACGTNacgtn]+\t(?![\d.]*\d\t)\S+\t[\d.]+\t\S+\t\S+=)"
+)
 _DECIMAL = re.compile(r"\d{1,17}(\.\d*)?([eE]\+?0?\d|[eE]\+?1[0-7])?", re.ASCII)
 
 
@@ -44,9 +48,11 @@ def read_regions(path: StrPath) -> list[Region]:
             fields = line.strip().split("\t" if line.count("\t") > 1 else None, 4) or [""]
             fields = [field.strip('" ') for field in fields[:4]]
             is_header = not regions and len(fields) > 1 and fields[1].lower() in _COLUMN_NAMES
-            if fields[0][:1] in "#" or fields[0].split()[0] in ("track", "browser") or is_header:
+            if fields[0][:1] in "#" or is_header:
                 continue
-            if not (region := _variant(fields) if is_vcf else _interval(fields)):
+            if region := _variant(fields) if is_vcf else _interval(fields):
+                regions.append(region)
+            elif fields[0].split()[0] not in ("track", "browser"):
                 wanted = (
                     "VCF's CHROM, POS, ID and REF"
                     if is_vcf
@@ -54,7 +60,6 @@ def read_regions(path: StrPath) -> list[Region]:
                 )
                 found = line.strip()[:60]
                 raise InputError(f"expected {wanted}, but found {found!r}.", line=number)
-            regions.append(region)
     return regions
 
 
@@ -64,19 +69,14 @@ def _interval(fields: list[str]) -> Region | None:
     start, end = _position(fields[1]), _position(fields[2])
     if start is None or end is None or start > end:
         return None
-    return _named(Region(fields[0], start, end), fields[3] if len(fields) > 3 else ".")
+    return named_region(fields[0], start, end, fields[3] if len(fields) > 3 else None)
 
 
 def _variant(fields: list[str]) -> Region | None:
     if len(fields) < 4 or (position := _position(fields[1])) is None or not fields[3].isalpha():
         return None
     start = max(position - 1, 0)  # a telomere is at 0
-    return _named(Region(fields[0], start, start + len(fields[3])), fields[2])
-
-
-def _named(region: Region, name: str) -> Region:
-    region.name = None if name in (".", "") else name
-    return region
+    return named_region(fields[0], start, start + len(fields[3]), fields[2])
 
 
 def _position(text: str) -> int | None:

@@ -57,8 +57,8 @@ def sequence_table(
     pool
         Give one row for all records of each file. No k-mer spans two records.
     region
-        "chr1:1-1000", ("chr1", 0, 1000), or a list of either such as `read_regions` returns. Each
-        region gets a row, in the order given.
+        "chr1:1-1000", ("chr1", 0, 1000), a list of either such as `read_regions` returns, or a
+        table with the columns chrom, start and end. Each region gets a row, in the order given.
     flank
         Widen each region by this many letters on either side.
     threads

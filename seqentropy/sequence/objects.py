@@ -13,8 +13,8 @@ Read = tuple[str, str, str | None]
 """A title, the letters and any qualities."""
 
 _FILE_NAME = re.compile(
-    r".{1,300}[^.]\.(fa|fas|fasta|fna|faa|fq|fastq|gb|gbk|embl|aln|sto|phy|nex|a2m|a3m|txt|csv|tsv)"
-    r"(\.(gz|bz2|xz|zst))?"
+    r".{0,300}[^.]\.(fa|fas|fasta|fna|faa|ffn|afa|pep|fq|fastq|gb|gbk|gbff|embl|aln|sto|phy|nex"
+    r"|a2m|a3m|bam|cram|bed|pdb|txt|csv|tsv|FASTA|FASTQ)(\.(gz|bz2|xz|zst))?"
 )
 _LONGEST_PATH = 4096
 
@@ -38,6 +38,7 @@ def is_sequence(thing: object) -> bool:
 class _Named(NamedTuple):
     id: str
     seq: Any
+    scores: Any = None
 
 
 def several(sequences: Any) -> Iterable[Any]:
@@ -49,7 +50,7 @@ def several(sequences: Any) -> Iterable[Any]:
     if not hasattr(sequences, "items"):
         return sequences
     # Biotite maps a read's name to its letters and its scores.
-    return (_Named(str(name), x[0] if isinstance(x, tuple) else x) for name, x in sequences.items())
+    return (_Named(str(k), *(x[:2] if type(x) is tuple else [x])) for k, x in sequences.items())
 
 
 def carried_alphabet(sequence: Any) -> Alphabet | None:
@@ -80,7 +81,7 @@ def letters_of(sequence: Any) -> str:
             _refuse_file_name(sequence)
         return sequence
     if isinstance(sequence, bytes | bytearray):
-        return sequence.decode(errors="replace")
+        return letters_of(sequence.decode(errors="replace"))
     if is_missing_value(sequence):
         return ""
     if not is_sequence(sequence):
@@ -94,28 +95,39 @@ def letters_of(sequence: Any) -> str:
 
 
 def as_read(sequence: Any, number: int, verbatim: bool) -> Read:
-    if type(sequence) is tuple and len(sequence) in (2, 3):  # from pyfastx or Biopython's iterators
-        title, letters, *rest = sequence
-        qualities = rest[0] if rest and verbatim else None
+    """With `verbatim`, keep the description and the qualities."""
+    if type(sequence) is tuple and 2 <= len(sequence) <= 4:  # from pyfastx or Biopython's iterators
+        title, letters, qualities, comment = (*sequence, None, None)[:4]
+        title = f"{title} {comment}" if comment else title
     else:
         title, letters, qualities = name_of(sequence, number), sequence, None
-        if verbatim:
-            record = sequence.seq if isinstance(sequence, _Named) else sequence
-            title, qualities = _with_description(title, record), _qualities_of(record)
-    return " ".join(str(title).splitlines()), letters_of(letters), qualities
+        if verbatim and type(sequence) is not str:
+            title, qualities = _with_description(title, sequence), _qualities_of(sequence)
+    return " ".join(str(title).splitlines()), letters_of(letters), qualities if verbatim else None
 
 
 def _with_description(name: str, record: Any) -> str:
-    for text in _offered(record, ("description", "comment", "long_name")):
+    record = record.seq if isinstance(record, _Named) else record
+    of_skbio = getattr(record, "metadata", {}).get("description")
+    for text in [*_offered(record, ("description", "comment", "long_name")), of_skbio]:
         if isinstance(text, str) and text and not text.startswith("<unknown"):
-            return text if text.split()[:1] == [name] else f"{name} {text}"
+            # Some hold the whole header, and pyfastx's reads even its @.
+            whole = (x for x in (text, text.removeprefix("@")) if x.split()[:1] == name.split()[:1])
+            return next(whole, f"{name} {text}")
     return name
 
 
 def _qualities_of(record: Any) -> str | None:
-    if (scores := getattr(record, "letter_annotations", {}).get("phred_quality")) is not None:
-        return "".join(chr(33 + min(round(score), 93)) for score in scores)
-    return next((x for x in _offered(record, _QUALITIES) if isinstance(x, str)), None)
+    if isinstance(record, _Named):
+        if (scores := record.scores) is None:
+            return _qualities_of(record.seq)
+    elif hasattr(type(record), "positional_metadata"):  # scikit-bio
+        scores = record.positional_metadata.get("quality")
+    else:
+        scores = getattr(record, "letter_annotations", {}).get("phred_quality")
+    if scores is None or isinstance(scores, str):
+        return scores or next((x for x in _offered(record, _QUALITIES) if isinstance(x, str)), None)
+    return "".join(chr(33 + min(round(score), 93)) for score in scores)
 
 
 def _offered(thing: object, names: Iterable[str]) -> list[Any]:
@@ -135,11 +147,11 @@ def _refuse_file_name(text: str) -> None:
 
 
 def not_a_sequence(thing: object) -> InputError:
-    advice = (
-        "Pass the column that holds the sequences, or read a file with read_sequences."
-        if hasattr(thing, "columns")
-        else "To measure a file, pass it to read_sequences or read_alignment first."
-    )
+    advice = "To measure a file, pass it to read_sequences or read_alignment first."
+    if hasattr(thing, "columns"):
+        advice = "Pass the column that holds the sequences, or read a file with read_sequences."
+    elif isinstance(thing, Iterable):
+        advice = "Join single letters into a str. For many sequences, use sequence_table."
     return InputError(
         f"A sequence is a str, bytes or a record, not a {type(thing).__name__}. {advice}"
     )

@@ -158,7 +158,8 @@ def batches_of_reads(
             return batch
         qualities = [waiting.popleft() for _ in range(len(batch))]
         if list(map(len, qualities)) != batch.lengths.tolist():
-            raise InputError("a read does not have one quality for each letter.", file=source)
+            problem = "a read does not have one quality for each letter."
+            raise InputError(f"{problem} A tuple is a name, letters and qualities.", file=source)
         return dataclasses.replace(batch, qualities=qualities)
 
     return map(with_qualities, batches_of(entries(), source, alphabet, presumed))

@@ -1,15 +1,17 @@
 """The regions that a user asks for, and where they lie in the records."""
 
 import itertools
+import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from numbers import Number
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from seqentropy._support.arrays import Bools, Ints, Texts, text_array
+from seqentropy._support.arrays import Bools, Ints, Texts, is_missing, text_array
 from seqentropy.errors import InputError, OptionError, quoted_list, require_whole, warn
 from seqentropy.results import Result
 
@@ -17,6 +19,7 @@ _TO_THE_END = 2**61
 _RANGE = r"(?=-?\d)(\d[\d,]*)?(?:-(\d[\d,]*)?)?"
 _IN_BRACES = re.compile(rf"\{{(.+)\}}(?::{_RANGE})?")
 _WITH_RANGE = re.compile(rf"(.+):{_RANGE}")
+_FILE_NAME = re.compile(r"\.(bed|vcf)(\.gz)?$", re.IGNORECASE)
 
 
 class _Interval(NamedTuple):
@@ -36,57 +39,11 @@ class Region(_Interval):
 
     name: str | None = None
 
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        """Read a region as samtools does.
 
-        Parameters
-        ----------
-        text
-            ID, ID:FIRST, ID:FIRST-, ID:-LAST or ID:FIRST-LAST, counting from 1 with the end
-            included. Braces set off an id that has a colon: {HLA-A*01:01}:5-8.
-
-        Returns
-        -------
-        Region
-
-        Examples
-        --------
-        >>> Region.parse("chr1:1,001-2,000")
-        Region(id='chr1', start=1000, end=2000)
-        """
-        text = text.strip()
-        if not (typed := _IN_BRACES.fullmatch(text) or _WITH_RANGE.fullmatch(text)):
-            return cls(text)
-        first = int((typed[2] or "1").replace(",", ""))
-        last = int(typed[3].replace(",", "")) if typed[3] else _TO_THE_END
-        if not 1 <= first <= last <= _TO_THE_END:
-            raise OptionError(
-                f"Region '{text}' must count from 1 and end at or after its start, like "
-                f"chr1:1-500. If all of it is a record's id, write '{{{text}}}'."
-            )
-        return cls(typed[1], first - 1, last)
-
-    def named(self, name: str | None) -> Self:
-        """Return the same region with a name.
-
-        Parameters
-        ----------
-        name
-            What the `name` and `region` columns will call it.
-
-        Returns
-        -------
-        Region
-
-        Examples
-        --------
-        >>> Region("chr1", 0, 500).named("promoter").name
-        'promoter'
-        """
-        region = type(self)(*self)
-        region.name = name
-        return region
+def named_region(id: str, start: int, end: int, name: object) -> Region:
+    region = Region(id, start, end)
+    region.name = None if is_missing(name) or name in (".", "") else str(name)
+    return region
 
 
 RegionsLike = str | tuple[Any, ...] | Iterable[str | tuple[Any, ...] | list[Any]]
@@ -115,10 +72,7 @@ class Regions:
 
     def __init__(self, given: RegionsLike, flank: int) -> None:
         self.flank = require_whole("flank", flank, 0, _TO_THE_END)
-        is_one = isinstance(given, str) or (
-            isinstance(given, tuple) and len(given) > 1 and not isinstance(given[1], str | tuple)
-        )
-        self._readings = list(map(_readings_of, [given] if is_one else given))
+        self._readings = list(map(_readings_of, _listed(given)))
         self.by_id: dict[str, list[Region]] = defaultdict(list)
         for region in itertools.chain.from_iterable(self._readings):
             self.by_id[region.id].append(region)
@@ -160,6 +114,13 @@ class Regions:
         """Refuse regions that lie on none of these records."""
         absent = (x[0].id for x in self._readings if not any(region.id in ids for region in x))
         if names := dict.fromkeys(absent):
+            if _FILE_NAME.search(name := next(iter(names))):
+                raise InputError(
+                    "a region cannot be a file's name: pass it to read_regions first."
+                    if os.path.isfile(name)  # noqa: PTH113
+                    else "there is no such file of regions, and no record of that name.",
+                    file=name,
+                )
             problem = (
                 f"no record is named {quoted_list(names)}. A region is ID or ID:FIRST-LAST, where "
                 "ID is the first word of a header, or it comes from a BED or VCF file."
@@ -184,20 +145,50 @@ def first_occurrences(names: Texts) -> Bools:
     return first
 
 
+def _listed(given: Any) -> Iterable[Any]:
+    """Take one region, several, or a table with a row for each."""
+    if hasattr(given, "columns"):
+        names = {str(x).lower(): x for x in given.columns if x in given}
+        chrom = next((x for x in ("chrom", "chromosome", "chr", "id") if x in names), "")
+        if not {chrom, "start", "end"} <= names.keys():
+            raise OptionError("A table for `region` needs the columns chrom, start and end.")
+        columns = (given[names[x]] for x in (chrom, "start", "end", "name") if x in names)
+        return zip(*columns, strict=True)
+    if isinstance(given, tuple | list) and len(given) > 1 and isinstance(given[1], Number):
+        return [given]
+    return [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
+
+
 def _readings_of(given: Any) -> tuple[Region, ...]:
     """Return a region and, where its text could be an id, as HLA-A*01:01 is, that record too."""
     if isinstance(given, str):
-        region, text = Region.parse(given), given.strip()
-        is_plain = text == region.id or _IN_BRACES.fullmatch(text)
-        return (region,) if is_plain else (region, Region(text))
-    if not (isinstance(given, tuple | list) and 1 <= len(given) <= 4):
-        raise OptionError(f"A `region` is a text, or an id with a start and an end, not {given!r}.")
-    region = Region(str(given[0]), *given[1:3])
-    if not (type(region.start) is type(region.end) is int and 0 <= region.start <= region.end):
-        start = require_whole("start", region.start, 0, _TO_THE_END)
-        region = Region(region.id, start, require_whole("end", region.end, start, _TO_THE_END))
-    region.name = str(given[3]) if len(given) == 4 else getattr(given, "name", None)
-    return (region,)
+        if in_braces := _IN_BRACES.fullmatch(text := given.strip()):
+            return (_as_samtools(in_braces),)
+        typed = _WITH_RANGE.fullmatch(text)
+        return (_as_samtools(typed), Region(text)) if typed else (Region(text),)
+    if not (isinstance(given, tuple | list | np.ndarray) and 1 <= len(given) <= 4):
+        raise OptionError(
+            f"A `region` is a text, or an id with a start and an end, not {given!r}. "
+            "Read a file of them with read_regions."
+        )
+    chrom, start, end = Region(*given[:3])
+    if not (type(start) is type(end) is int and 0 <= start <= end):
+        start = require_whole("start", start, 0, _TO_THE_END)
+        end = require_whole("end", end, start, _TO_THE_END)
+    name = given[3] if len(given) == 4 else getattr(given, "name", None)
+    return (named_region(str(chrom), start, end, name),)
+
+
+def _as_samtools(typed: re.Match[str]) -> Region:
+    """FIRST and LAST count from 1, with the end included. Either may be left out."""
+    first = int((typed[2] or "1").replace(",", ""))
+    last = int(typed[3].replace(",", "")) if typed[3] else _TO_THE_END
+    if not 1 <= first <= last <= _TO_THE_END:
+        raise OptionError(
+            f"Region '{typed[0]}' must count from 1 and end at or after its start, like "
+            f"chr1:1-500. If all of it is a record's id, write '{{{typed[0]}}}'."
+        )
+    return Region(typed[1], first - 1, last)
 
 
 def _is_past_the_end(region: Region, length: int) -> bool:

@@ -145,3 +145,9 @@ def test_the_command_writes_the_summary_beside_the_records(run):
     out = run("mask", "--summary", "s.csv", stdin=fasta(VARIED + "A" * 50)).out
     assert out == fasta(VARIED + "a" * 50)
     assert Path("s.csv").read_text() == "id,length,masked,share,regions\ns1,100,50,0.5,1\n"
+
+
+@pytest.mark.parametrize("sequences", ["ACGT", ["ACGT"]])
+def test_regions_cannot_be_hard(sequences):
+    with pytest.raises(se.OptionError, match="`hard`"):
+        se.low_complexity(sequences, hard=True)

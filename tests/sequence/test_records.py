@@ -63,8 +63,15 @@ def test_an_aligned_read_is_a_record():
     assert (se.sequence_entropy(read), se.sequence_table([read]).id[0]) == (1, "r")
 
 
+@pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
-    "read", [lambda: need("pysam").FastxFile("a.fq"), lambda: list(se.read_sequences("a.fq"))]
+    "read",
+    [
+        *map(READERS.get, ["pysam", "pyfastx reads", "dnaio", "biotite reads"]),
+        lambda: need("pyfastx").Fastx("a.fq", comment=True),
+        lambda: need("skbio").io.read("a.fq", "fastq", phred_offset=33),
+        lambda: list(se.read_sequences("a.fq")),
+    ],
 )
 def test_reads_from_memory_are_written_with_their_descriptions_and_qualities(read, save):
     save("a.fq", "@r lane 1\nTTTTTTTT\n+\n01234567\n")
@@ -149,3 +156,9 @@ def test_any_letters_can_be_written(save):
 def test_a_short_sequence_is_tidied_as_a_long_one_is():
     with pytest.warns(se.InputWarning, match="unavailable"):
         assert np.isnan(se.sequence_entropy("Sequenceunavailable"))
+
+
+@pytest.mark.parametrize("name", ["reads.bam", "seqs.pep", "genome.gbff", b"g.fa", "GENES.FASTA"])
+def test_the_name_of_an_absent_file_is_no_protein(name):
+    with pytest.raises(se.InputError, match="read_sequences"):
+        se.sequence_entropy(name)

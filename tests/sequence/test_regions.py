@@ -101,7 +101,7 @@ def test_a_file_with_no_regions_gives_no_rows(command, run, save):
 
 
 def test_windows_keep_the_order_and_names_of_regions():
-    regions = [("b", 0, 8, "late"), se.Region("a", 4, 8).named("early"), "a:1-4"]
+    regions = [("b", 0, 8, "late"), ["a", 4, 8, "early"], "a:1-4"]
     found = se.window_entropy(GENOME, region=regions, window=4, step=4)
     assert list(zip(found.id, found.start, found.entropy, found.region, strict=True)) == [
         ("b", 0, 2, "late"), ("b", 4, 0, "late"), ("a", 4, 2, "early"), ("a", 0, 0, "a:1-4"),
@@ -203,3 +203,46 @@ def test_an_index_changes_no_byte(text, run, save):
     without = run(*arguments)
     pysam.faidx("a.fa")
     assert run(*arguments) == without
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_a_table_gives_regions(library):
+    columns = {"Name": ["x", None], "chrom": ["b", "a"], "start": [1, 0], "end": [3, 4]}
+    table = se.sequence_table(GENOME, region=pytest.importorskip(library).DataFrame(columns))
+    assert places(table) == [("b", 1, 3, "x"), ("a", 0, 4, None)]
+
+
+def test_a_result_gives_regions():
+    records = {"r": "GATCCTGAAAAAAAAAAAACGTTAGC"}
+    table = se.sequence_table(records, region=se.low_complexity(records))
+    assert (places(table), table.entropy[0]) == ([("r", 7, 19, None)], 0)
+
+
+@pytest.mark.parametrize("region", ["r.bed", Path("r.bed")])
+def test_a_file_of_regions_must_be_read_first(region, save):
+    save("r.bed", "a 0 4")
+    with pytest.raises(ValueError, match="read_regions"):
+        se.sequence_table(GENOME, region=region)
+
+
+def test_a_mistyped_file_of_regions_is_called_absent(run):
+    assert "no such file" in run("seq", "--region", "r.bed", stdin=">a\nAC\n", status=1).err
+
+
+@pytest.mark.parametrize(
+    ("line", "region", "name"),
+    [
+        ("a\t5\t2205837\tCG\tC\t.\t.\tALLELEID=7\n", ("a", 4, 6), "2205837"),
+        ("a\t5\t9\tCAG\t0\t.\t5\tx=1\n", ("a", 5, 9), "CAG"),
+        ("track name=x\ntrack\t5\t9\n", ("track", 5, 9), None),
+    ],
+)
+def test_lines_that_resemble_another_kind(line, region, name, save):
+    save("regions.txt", line)
+    assert [(x, x.name) for x in se.read_regions("regions.txt")] == [(region, name)]
+
+
+def test_an_index_that_leaves_out_an_empty_record_fits(save):
+    save("e.fa", ">empty\n>a\nACGTAC\n")
+    save("e.fa.fai", "a\t6\t10\t6\t7\n")
+    assert se.sequence_table(se.read_sequences("e.fa"), region="a:1-4").entropy.tolist() == [2]
