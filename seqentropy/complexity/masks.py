@@ -12,8 +12,7 @@ from seqentropy._support.arrays import Bytes, Ints, group_by_size
 from seqentropy._support.threads import peek, thread_map
 from seqentropy.complexity._spans import marked_runs
 from seqentropy.complexity.masked import LowComplexity, MaskedRecords, masked_letters
-from seqentropy.complexity.methods import Method, masking_method
-from seqentropy.errors import InputError
+from seqentropy.complexity.methods import Method, masking_method, require_alphabet
 from seqentropy.sequence.batch import Batch
 from seqentropy.sequence.records import RecordStream, Sequences, is_sequence
 from seqentropy.sequence.regions import RegionsLike, as_regions
@@ -171,12 +170,7 @@ def _job(hard: bool, options: MaskOptions) -> Job[MaskedRecords]:
 def _find(batch: Batch, options: MaskOptions) -> tuple[Method, Ints]:
     """Return the method, and its regions as rows of record, start and end."""
     method = masking_method(batch.alphabet.name, **options)
-    if method.alphabet.name != batch.alphabet.name and len(batch.letters):
-        problem = (
-            f"the {method.name} method is for {method.alphabet.molecule}, but this reads as "
-            f"{batch.alphabet.molecule}. Leave out `method`, or set `alphabet`."
-        )
-        raise InputError(problem, file=batch.source)
+    require_alphabet(method.name, batch)
     return method, marked_runs(_marks(batch, method, options.get("threads")), batch.offsets)
 
 
@@ -193,9 +187,8 @@ def _marks(batch: Batch, method: Method, threads: int | None) -> Bytes:
         first, last = max(low - reach, 0), min(high + reach, len(marks))
         inner = offsets[np.searchsorted(offsets, first) : np.searchsorted(offsets, last)]
         own = np.zeros(last - first, np.uint8)
-        method.mark(
-            batch.letters[first:last], np.concatenate([[first], inner, [last]]) - first, own
-        )
+        bounds = np.concatenate([[first], inner, [last]]) - first
+        method.mark(batch.letters[first:last], bounds, own)
         marks[low:high] = own[low - first : high - first]
 
     list(thread_map(mark_piece, _pieces(batch, method), threads))

@@ -7,7 +7,7 @@ from seqentropy._support.arrays import Bytes, Ints, Texts
 from seqentropy.complexity._spans import first_mismatch
 from seqentropy.errors import InputError
 from seqentropy.sequence.batch import Batch
-from seqentropy.sequence.spans import text_spans
+from seqentropy.sequence.records import text_spans
 
 
 @dataclass(frozen=True, eq=False)

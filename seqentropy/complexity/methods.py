@@ -15,8 +15,15 @@ from seqentropy.alphabet import DNA, PROTEIN, Alphabet
 from seqentropy.complexity._dust import mark_dust
 from seqentropy.complexity._kmer_entropy import mark_windows
 from seqentropy.complexity._seg import mark_seg
-from seqentropy.errors import OptionError, require_between, require_choice, require_whole
+from seqentropy.errors import (
+    InputError,
+    OptionError,
+    require_between,
+    require_choice,
+    require_whole,
+)
 from seqentropy.sequence._kmers import number_kmers
+from seqentropy.sequence.batch import Batch
 from seqentropy.sequence.windows import fixed_point
 
 MAX_DUST_WINDOW = 200
@@ -124,6 +131,14 @@ def masking_method(
         raise OptionError(f"The {name} method has no setting `{min(unused)}`. See `method`.")
     chosen: Method = _METHODS[name](**given)
     return chosen
+
+
+def require_alphabet(method: str, batch: Batch) -> None:
+    wanted = PROTEIN if method == "seg" else DNA
+    if batch.alphabet.name != wanted.name and len(batch.letters):
+        problem = f"the {method} method is for {wanted.molecule}, but this reads as"
+        advice = "Leave out `method`, or set `alphabet`."
+        raise InputError(f"{problem} {batch.alphabet.molecule}. {advice}", file=batch.source)
 
 
 def require_window_and_k(window: int, k: int) -> tuple[int, int]:

@@ -17,10 +17,11 @@ from seqentropy.complexity.mates import Mates, deinterleaved, paired, unpaired
 from seqentropy.complexity.methods import (
     Method,
     masking_method,
+    require_alphabet,
     require_reachable,
     require_window_and_k,
 )
-from seqentropy.errors import InputError, OptionError, require_between, require_choice
+from seqentropy.errors import OptionError, require_between, require_choice
 from seqentropy.sequence.batch import Batch
 from seqentropy.sequence.records import RecordStream, Sequences, as_batches
 from seqentropy.sequence.windows import fixed_point
@@ -170,20 +171,14 @@ class ReadFilter:
             scores = self._scores(method, one.batch, rows).reshape(-1, len(mates))
         else:
             scores = np.column_stack([self._scores(method, x.batch, x.numbers) for x in mates])
-        passed = scores >= float(
-            np.float32(self.threshold) if method == "bbduk" else self.threshold
-        )
+        least = float(np.float32(self.threshold) if method == "bbduk" else self.threshold)
+        passed = scores >= least
         kept = passed.sum(axis=1) >= (len(mates) if self.drop_pair == "either" else 1)
         return FilteredReads(mates, kept, scores, passed, method, float(self.threshold))
 
     def _scores(self, method: str, batch: Batch, rows: range) -> Floats:
         reads = batch.letters, batch.offsets[rows.start : rows.stop + 1]
-        if len(batch.letters) and batch.alphabet != (wanted := PROTEIN if method == "seg" else DNA):
-            problem = (
-                f"the {method} method is for {wanted.molecule}, but this reads as "
-                f"{batch.alphabet.molecule}. Leave out `method`, or set `alphabet`."
-            )
-            raise InputError(problem, file=batch.source)
+        require_alphabet(method, batch)
         if method in ("dust", "seg"):
             masking = masking_method(batch.alphabet.name, method, window=self.window, k=self.k)
             return _share_unmasked(*reads, masking)

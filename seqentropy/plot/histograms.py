@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -32,7 +32,7 @@ from seqentropy.plot.style import (
 from seqentropy.sequence.entropy_table import SequenceTable
 from seqentropy.sequence.overview import MOST_NAMED, TableOverview
 
-_BARS = "_entropies"
+_BARS = "_named_bars"
 
 
 @styled
@@ -73,7 +73,8 @@ def distribution(
     has_histogram = ax is not None and ax.get_yscale() == "log"
     if 0 < overview.rows <= MOST_NAMED and not has_histogram:
         figure, ax = panel(ax, 5.2, 0.8 + 0.19 * overview.rows, options)
-        _add_bars(ax, overview.named)
+        names, values = zip(*overview.named, strict=True)
+        named_bars(ax, names, np.array(values))
         title = ""
     else:
         figure, ax = panel(ax, 4.8, 3, options)
@@ -85,44 +86,25 @@ def distribution(
 
 
 def named_bars(ax: Axes, names: Sequence[str], values: Floats, marks: Texts | str = "") -> None:
-    rows = range(len(values))
-    bars = ax.barh(rows, np.nan_to_num(values), height=0.72, color=BLUE)
+    """Draw bars with their values, under those of any earlier call and in another colour."""
+    earlier = [x for x in ax.containers if x.get_label() == _BARS]
+    above = [x.get_text() for x in ax.get_yticklabels()] if earlier else []
+    rows, colour = range(len(above) + len(values)), COLOURS[len(earlier) % len(COLOURS)]
+    bars = ax.barh(rows[len(above) :], np.nan_to_num(values), 0.72, color=colour, label=_BARS)
     numbers = text_array("no value" if np.isnan(x) else f"{x:.3f}" for x in values)
     ax.bar_label(bars, numbers + marks, padding=2, size=SMALL)
-    ax.set_yticks(rows, [literal(name, 32) for name in names])
-    ax.set(ylim=(len(values) - 0.4, -0.6), xlim=(0, 1.15 * (np.nanmax(values, initial=0) or 1)))
+    ax.set_yticks(rows, [*above, *(literal(name, 32) for name in names)])
+    longest = max((bar.get_width() for x in [*earlier, bars] for bar in x), default=0)
+    ax.set(ylim=(len(rows) - 0.4, -0.6), xlim=(0, 1.15 * (max(longest, 0) or 1)))
     ax.tick_params(axis="y", length=0)
-
-
-def _add_bars(ax: Axes, named: list[tuple[str, float]]) -> None:
-    """Draw the bars of earlier calls again, with the new ones under them in another colour."""
-    colours: list[Any] = []
-    for bars in [x for x in ax.containers if x.get_label() == _BARS]:
-        names = [label.get_text().replace(r"\$", "$") for label in ax.get_yticklabels()]
-        numbers = list(ax.texts[-len(bars) :])
-        values = (
-            np.nan if x.get_text() == "no value" else bar.get_width()
-            for bar, x in zip(bars, numbers, strict=True)
-        )
-        named = [*zip(names, values, strict=True), *named]
-        colours = [bar.get_facecolor() for bar in bars]
-        bars.remove()
-        for number in numbers:
-            number.remove()
-    named_bars(ax, [name for name, _ in named], np.array([value for _, value in named]))
-    ax.containers[-1].set_label(_BARS)
-    colours += [COLOURS[len(set(colours)) % len(COLOURS)]] * len(named)
-    for bar, colour in zip(ax.containers[-1], colours, strict=False):
-        bar.set_facecolor(colour)
 
 
 def _draw_histograms(ax: Axes, overview: TableOverview) -> str:
     """Draw a histogram for each file, and return the title."""
     files = {file: x for file, x in overview.histograms.items() if x.defined}
     undefined = sum(histogram.undefined for histogram in overview.histograms.values())
-    title = plural(overview.rows, overview.noun) + f", {undefined:,} with no value" * bool(
-        undefined
-    )
+    title = plural(overview.rows, overview.noun)
+    title += f", {undefined:,} with no value" if undefined else ""
     if not files:
         note_nothing(ax, "No values")
         return title
@@ -140,16 +122,9 @@ def _draw_histograms(ax: Axes, overview: TableOverview) -> str:
         # Files in several folders may share a name. The blank keeps a leading _ in the legend.
         shown = literal(name if names.count(name) == 1 else file, 30) or f"{overview.noun}s"
         colour, label = next_colour(ax), f" {shown} (n = {histogram.defined:,})"
-        ax.stairs(
-            heights,
-            edges,
-            edgecolor=colour,
-            facecolor=(colour, 0.25 / len(files)),
-            fill=True,
-            linewidth=0.9,
-            label=label,
-        )
-    _logarithmic(ax, entries=len(ax.get_legend_handles_labels()[1]))
+        fill = colour, 0.25 / len(files)
+        ax.stairs(heights, edges, fill=True, edgecolor=colour, facecolor=fill, lw=0.9, label=label)
+    _logarithmic(ax)
     ax.set_ylabel(f"Share of {overview.noun}s (%)" if as_shares else f"{overview.noun.title()}s")
     if len(files) > len(COLOURS):
         return f"{title}; a line for each of {len(files):,} files"
@@ -167,10 +142,10 @@ def _on_the_same_grid(edges: Floats, values: Floats) -> Floats | None:
     return edges[0] + width * np.arange(first, last + 2) if last - first < 500 else None
 
 
-def _logarithmic(ax: Axes, entries: int) -> None:
+def _logarithmic(ax: Axes) -> None:
     """Scale the histograms so that one record shows, with room above them for a legend."""
-    steps = [x.get_data()[0] for x in ax.patches if isinstance(x, StepPatch)]
-    heights = np.concatenate(steps)
+    entries = len(ax.get_legend_handles_labels()[1])
+    heights = np.concatenate([x.get_data()[0] for x in ax.patches if isinstance(x, StepPatch)])
     low, high = (heights[heights > 0].min(), heights.max()) if heights.any() else (1, 1)
     low, high = 0.6 * low, max(1.5 * high, 10 * low)
     ax.set_ylim(low, high * (high / low) ** (0.08 * entries * (entries > 1)))
@@ -230,7 +205,7 @@ def scores(
             ax.stairs(heights, edges, fill=True, color=colour, ec=colour, lw=0, label=label)
     if (label := f"Threshold {result.threshold:g}") not in ax.get_legend_handles_labels()[1]:
         ax.axvline(result.threshold, color=INK, lw=0.8, ls="--", label=label)
-    _logarithmic(ax, entries=len(ax.get_legend_handles_labels()[1]))
+    _logarithmic(ax)
     ax.set(xlim=(0, 1), ylabel=f"{noun.title()}s")
     ax.set_xlabel(f"Complexity score (0–1, {result.method} method)")
     add_legend(ax)

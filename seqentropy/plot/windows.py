@@ -225,34 +225,24 @@ def _draw_masked(ax: Axes, record: BinnedRecord, starts: Ints, ends: Ints) -> No
     """Draw each region or, where they would run together, the masked share of 300 stretches."""
     strip: dict[str, Any] = {"transform": ax.get_xaxis_transform(), "color": VERMILION}
     if len(starts) <= _MOST_REGIONS_DRAWN:
-        ax.broken_barh(
-            list(zip(starts, ends - starts, strict=True)), (0.01, _STRIP), lw=0.3, **strip
-        )
+        bars = list(zip(starts, ends - starts, strict=True))
+        ax.broken_barh(bars, (0.01, _STRIP), lw=0.3, **strip)
         return
     edges = np.linspace(record.start, record.end, _MOST_REGIONS_DRAWN + 1)
     covered = offsets_of(ends - starts)
     up_to = np.interp(edges, np.column_stack([starts, ends]).ravel(), covered.repeat(2)[1:-1])
     share = np.diff(up_to) / np.diff(edges)
     ax.stairs(_STRIP * share / share.max(), edges, fill=True, **strip)
-    ax.text(
-        1,
-        _STRIP + 0.01,
-        f"up to {share.max():.0%}",
-        size=SMALLEST,
-        ha="right",
-        color=VERMILION,
-        transform=ax.transAxes,
-    )
+    note = f"up to {share.max():.0%}"
+    ax.text(1, _STRIP + 0.01, note, size=SMALLEST, ha="right", c=VERMILION, transform=ax.transAxes)
 
 
 def _set_entropy_range(axes: list[Axes], has_strip: bool) -> None:
     values = np.concatenate([[], *(np.ravel(x.get_ydata()) for ax in axes for x in ax.lines)])
     bands = [x.get_datalim(ax.transData) for ax in axes for x in ax.collections if x.get_alpha()]
     values = np.concatenate([values, *(band.intervaly for band in bands)])
-    low, high = (
-        x(values[np.isfinite(values)], initial=y) for x, y in ((np.min, np.inf), (np.max, 0))
-    )
-    low = min(low, high)
+    known = values[np.isfinite(values)]
+    low, high = (known.min(), known.max()) if len(known) else (0, 0)
     margin = 0.05 * (high - low) or 0.1
     axes[0].set_ylim(low - margin * (6 if has_strip else 1), high + margin)
     axes[0].yaxis.set_major_locator(

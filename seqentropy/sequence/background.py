@@ -8,9 +8,8 @@ import numpy as np
 from seqentropy._support.arrays import Floats
 from seqentropy.alphabet import DNA, PROTEIN, Alphabet
 from seqentropy.errors import InputError, OptionError
-from seqentropy.sequence.kmers import KmerPool, Kmers, in_pieces, kmer_counts, require_kmer_size
+from seqentropy.sequence.kmers import KmerPool, Kmers, require_kmer_size
 from seqentropy.sequence.records import Sequences, as_batches
-from seqentropy.sequence.spans import Spans
 
 NAMED_BACKGROUNDS = ("uniform", "blosum62")
 
@@ -76,11 +75,9 @@ def as_background(background: BackgroundLike, k: int, alphabet: str = "auto") ->
                 f"not {background[:40]!r}."
             )
         return _Uniform(k) if background == "uniform" else _Blosum62(k)
-    pool = KmerPool()
+    pool = KmerPool(k, threads=1)
     for batch in as_batches(background, alphabet):  # type: ignore[arg-type]
-        require_kmer_size(k, batch.alphabet)
-        for spans in in_pieces(Spans.whole(batch), k):
-            pool.add(kmer_counts(spans, k))
+        pool.add(batch)
     kmers, counts = pool.merged()
     if not len(kmers):
         raise InputError(f"the background holds no k-mer of {k} residues.", file=batch.source)

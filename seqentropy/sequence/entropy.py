@@ -4,12 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seqentropy._support.arrays import (
-    Floats,
-    Ints,
-    divide_or_nan,
-    snap_to_zero,
-)
+from seqentropy._support.arrays import Floats, Ints, divide_or_nan, snap_to_zero
 from seqentropy.alphabet import DNA, PROTEIN
 from seqentropy.measures.estimators import entropy_in_nats
 from seqentropy.measures.units import Base, nats_per_unit

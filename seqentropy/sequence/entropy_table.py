@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
@@ -15,14 +15,14 @@ from seqentropy._support.arrays import (
     text_array,
 )
 from seqentropy.alphabet import DNA, Alphabet
-from seqentropy.errors import require_choice
+from seqentropy.errors import InputError, require_choice
 from seqentropy.measures.estimators import ESTIMATORS
 from seqentropy.measures.units import Base, nats_per_unit
-from seqentropy.results import Columns, Result
-from seqentropy.sequence.background import Background, BackgroundLike, as_background
+from seqentropy.results import Result
+from seqentropy.sequence.background import BackgroundLike, as_background
 from seqentropy.sequence.entropy import Entropies, entropies_of, record_entropies
-from seqentropy.sequence.kmers import normalized, require_kmer_size
-from seqentropy.sequence.record_counts import count_pooled
+from seqentropy.sequence.kmers import KmerPool, normalized, require_kmer_size
+from seqentropy.sequence.record_counts import pooled_counts
 from seqentropy.sequence.records import Sequences
 from seqentropy.sequence.regions import RegionsLike, as_regions
 from seqentropy.sequence.selection import Selection, map_inputs, map_selections
@@ -75,7 +75,7 @@ def sequence_table(
     >>> sequence_table(["ACGT", "AACC", "NNNN"]).entropy
     array([ 2.,  1., nan])
     """
-    options = _TableOptions.checked(k, base, estimator, background, pool, alphabet, threads)
+    options = _TableOptions(k, base, estimator, background, pool, alphabet, threads)
     regions = as_regions(region, flank)
     return SequenceTable.joined(map_inputs(options.tables, records, regions, alphabet, scheduler))
 
@@ -111,7 +111,7 @@ def stream_sequence_table(
     >>> import seqentropy as se
     >>> se.write(se.stream_sequence_table(se.read_sequences("data/globins.sto")), "globins.csv")
     """
-    options = _TableOptions.checked(k, base, estimator, background, pool, alphabet, threads)
+    options = _TableOptions(k, base, estimator, background, pool, alphabet, threads)
     return map_inputs(options.tables, records, as_regions(region, flank), alphabet, scheduler)
 
 
@@ -148,18 +148,9 @@ class SequenceTable(Result):
     """How many records or regions each pool holds."""
 
 
-@dataclass(frozen=True)
 class _TableOptions:
-    k: int
-    base: Base
-    estimator: str
-    background: Background | None
-    pool: bool
-    threads: int | None
-
-    @classmethod
-    def checked(
-        cls,
+    def __init__(
+        self,
         k: int,
         base: Base,
         estimator: str,
@@ -167,12 +158,11 @@ class _TableOptions:
         pool: bool,
         alphabet: str,
         threads: int | None,
-    ) -> "_TableOptions":
+    ) -> None:
         require_choice("estimator", estimator, ESTIMATORS)
-        nats_per_unit(base)
-        k = require_kmer_size(k, DNA)
-        prepared = None if background is None else as_background(background, k, alphabet)
-        return cls(k, base, estimator, prepared, pool, threads)
+        self.unit, self.k = nats_per_unit(base), require_kmer_size(k, DNA)
+        self.background = None if background is None else as_background(background, k, alphabet)
+        self.base, self.estimator, self.pool, self.threads = base, estimator, pool, threads
 
     def tables(self, selections: Iterator[Selection]) -> Iterator[SequenceTable]:
         """Yield the rows of one input."""
@@ -185,45 +175,41 @@ class _TableOptions:
         batch, regions = selection
         entropies = record_entropies(batch, self.k, self.estimator, self.background, self.threads)
         located = {} if regions is None else {x: regions[x] for x in regions.columns}
-        return self._table(
-            entropies, batch.alphabet, batch.source, batch.ids, batch.lengths, located
-        )
+        located |= {"id": batch.ids, "length": batch.lengths}
+        return self._table(entropies, batch.alphabet, batch.source, **located)
 
     def _pooled(self, selections: Iterator[Selection]) -> SequenceTable:
-        pool = count_pooled(
-            map(attrgetter("batch"), selections), self.k, self.background, self.threads
-        )
-        entropies = entropies_of(pool.counts, self.estimator)
-        ids, length, more = (
-            text_array("*"),
-            np.array([pool.letters]),
-            {"pooled": np.array([pool.records])},
-        )
-        table = self._table(entropies, pool.alphabet, pool.source, ids, length, more)
-        return table if pool.records else table.take(slice(0))
+        pool, records, letters, alphabets = KmerPool(self.k, self.threads), 0, 0, set()
+        for batch, _ in selections:
+            alphabets.add(batch.alphabet)
+            if len(alphabets) > 1:
+                raise InputError("DNA and protein cannot be pooled.")
+            pool.add(batch)
+            records, letters = records + len(batch), letters + len(batch.letters)
+        counts = pooled_counts(pool, batch.alphabet, self.k, self.background)
+        totals = {
+            "id": text_array("*"),
+            "length": np.array([letters]),
+            "pooled": np.array([records]),
+        }
+        entropies = entropies_of(counts, self.estimator)
+        table = self._table(entropies, batch.alphabet, batch.source, **totals)
+        return table if records else table.take(slice(0))
 
     def _table(
-        self,
-        entropies: Entropies,
-        alphabet: Alphabet,
-        source: str,
-        ids: Texts,
-        lengths: Ints,
-        more: Columns,
+        self, entropies: Entropies, alphabet: Alphabet, source: str, **columns: Any
     ) -> SequenceTable:
-        unit, (counted, nats, cross, relative) = nats_per_unit(self.base), entropies
+        unit, (counted, nats, cross, relative) = self.unit, entropies
         return SequenceTable(
-            id=ids,
-            alphabet=constant_column(alphabet.name, len(ids)),
-            length=lengths,
+            alphabet=constant_column(alphabet.name, len(nats)),
             counted=counted,
             entropy=nats / unit,
             normalized=normalized(nats, counted, alphabet.size**self.k),
             metric=divide_or_nan(nats / unit, counted),
-            file=constant_column(source or None, len(ids)),
+            file=constant_column(source or None, len(nats)),
             relative_entropy=None if relative is None else relative / unit,
             cross_entropy=None if cross is None else cross / unit,
             base=self.base,
             k=self.k,
-            **more,
+            **columns,
         )

@@ -4,12 +4,15 @@ import dataclasses
 import itertools
 import os
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
+import numpy as np
+
+from seqentropy._support.arrays import Bytes, Ints, offsets_of
 from seqentropy.alphabet import Alphabet, alphabet_named
 from seqentropy.errors import InputError
-from seqentropy.sequence.batch import Batch, batches_of
+from seqentropy.sequence.batch import Batch, TextSpans, batches_of
 from seqentropy.sequence.objects import (
     Read,
     as_read,
@@ -163,6 +166,16 @@ def batches_of_reads(
         return dataclasses.replace(batch, qualities=qualities)
 
     return map(with_qualities, batches_of(entries(), source, alphabet, presumed))
+
+
+def text_spans(texts: Sequence[str]) -> tuple[Bytes, Ints, Ints]:
+    """Return titles or qualities as bytes, with where each starts and ends, for a kernel."""
+    if isinstance(texts, TextSpans):
+        return texts.text, texts.starts, texts.starts + texts.lengths
+    joined = "".join(texts)
+    sized = texts if joined.isascii() else [x.encode(errors="surrogateescape") for x in texts]
+    bounds = offsets_of(np.fromiter(map(len, sized), np.int64, len(sized)))
+    return np.frombuffer(joined.encode(errors="surrogateescape"), np.uint8), bounds[:-1], bounds[1:]
 
 
 def _packed(

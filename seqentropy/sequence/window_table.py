@@ -166,8 +166,3 @@ class Windows(Result):
 
     def _texts(self, texts: Texts) -> Texts:
         return constant_column(texts[0], len(self)) if len(texts) == 1 else self._each(texts)
-
-
-def unfilled(runs: Runs, options: WindowOptions) -> Windows:
-    rows = int(runs.repeats.sum())
-    return Windows(np.empty(rows), np.zeros(rows, np.int32), runs, options)

@@ -6,14 +6,12 @@ one letter changes two counts, and so only two terms of the sum.
 
 import functools
 import math
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from seqentropy._support.arrays import Bytes, Floats, Ints, c_log_c, offsets_of
+from seqentropy._support.arrays import Bytes, Ints, c_log_c
 from seqentropy._support.threads import thread_map
 from seqentropy.alphabet import GAPS
 from seqentropy.errors import warn
@@ -34,7 +32,7 @@ from seqentropy.sequence.window_layout import (
     lay_out_one,
     window_options,
 )
-from seqentropy.sequence.window_table import Windows, unfilled
+from seqentropy.sequence.window_table import Windows
 
 
 def window_entropy(
@@ -81,12 +79,8 @@ def window_entropy(
     (array([0, 4]), array([2., 0.]))
     """
     settings = window, step, k, partial, base
-    if (
-        region is None
-        and not flank
-        and threads is None
-        and (short := short_sequence(sequence, alphabet))
-    ):
+    is_plain = region is None and not flank and threads is None
+    if is_plain and (short := short_sequence(sequence, alphabet)):
         return _of_short_sequence(sequence, short[0], window_options(short[1], *settings))
     job = functools.partial(_of_input, settings, threads, in_blocks=False)
     return Windows.joined(map_inputs(job, sequence, as_regions(region, flank), alphabet))
@@ -147,59 +141,45 @@ def fixed_point(most: int) -> FixedPoint:
     return FixedPoint(whole, np.diff(whole), unit)
 
 
-def _slide(
-    letters: Bytes | bytes,
-    layout: Ints,
-    options: WindowOptions,
-    entropy: Floats,
-    skipped: NDArray[np.int32],
-) -> None:
+def _slide(letters: Bytes | bytes, layout: Ints, windows: Windows) -> Windows:
     """Fill in the windows of some runs. The rows of `layout` are their offsets, repeats, widths."""
-    alphabet = options.alphabet
-    kmers, highest = number_kmers(letters, alphabet.codes, alphabet.size, options.k)
-    terms, rise, per_bit = fixed_point(options.window)
-    unit = per_bit * nats_per_unit(options.base) / math.log(2)
-    slide(kmers, highest, layout, options.k, options.step, terms, rise, unit, skipped, entropy)
+    alphabet, window, step, k, _, base = windows.options
+    kmers, highest = number_kmers(letters, alphabet.codes, alphabet.size, k)
+    terms, rise, per_bit = fixed_point(window)
+    unit = per_bit * nats_per_unit(base) / math.log(2)
+    slide(kmers, highest, layout, k, step, terms, rise, unit, windows.skipped, windows.entropy)
+    return windows
 
 
-def _fill(
-    batch: Batch, runs: Runs, options: WindowOptions, entropy: Floats, skipped: NDArray[np.int32]
-) -> None:
-    if len(runs):
-        low, high = (
-            runs.offset[0],
-            (runs.offset + (runs.repeats - 1) * options.step + runs.width).max(),
-        )
-        layout = np.array([runs.offset - low, runs.repeats, runs.width])
-        _slide(batch.letters[low:high], layout, options, entropy, skipped)
+def _fill(batch: Batch, windows: Windows) -> Windows:
+    if not len(runs := windows.runs):
+        return windows
+    low, ends = runs.offset[0], runs.offset + (runs.repeats - 1) * windows.options.step + runs.width
+    layout = np.array([runs.offset - low, runs.repeats, runs.width])
+    return _slide(batch.letters[low : ends.max()], layout, windows)
+
+
+def _unfilled(rows: int, runs: Runs | Callable[[], Runs], options: WindowOptions) -> Windows:
+    return Windows(np.empty(rows), np.zeros(rows, np.int32), runs, options)
 
 
 def window_blocks(
     selection: Selection, options: WindowOptions, threads: int | None
 ) -> Iterator[Windows]:
     """Yield the windows of a batch in blocks of modest size."""
-
-    def measured(runs: Runs) -> Windows:
-        windows = unfilled(runs, options)
-        _fill(selection.batch, runs, options, windows.entropy, windows.skipped)
-        return windows
-
-    return thread_map(measured, in_pieces(lay_out(selection, options), options), threads)
+    pieces = in_pieces(lay_out(selection, options), options)
+    blocks = (_unfilled(runs.repeats.sum(), runs, options) for runs in pieces)
+    return thread_map(functools.partial(_fill, selection.batch), blocks, threads)
 
 
 def _in_one_block(selection: Selection, options: WindowOptions, threads: int | None) -> Windows:
     """Let the threads fill one array, since joining their blocks would take as long again."""
-    windows = unfilled(lay_out(selection, options), options)
-    pieces = list(in_pieces(windows.runs, options))
-    edges = offsets_of(np.array([piece.repeats.sum() for piece in pieces]))
-
-    def fill(number: int) -> None:
-        rows = slice(edges[number], edges[number + 1])
-        _fill(
-            selection.batch, pieces[number], options, windows.entropy[rows], windows.skipped[rows]
-        )
-
-    deque(thread_map(fill, range(len(pieces)), threads), maxlen=0)
+    runs, views, done = lay_out(selection, options), [], 0
+    windows = _unfilled(runs.repeats.sum(), runs, options)
+    for piece in in_pieces(runs, options):
+        rows = slice(done, done := done + piece.repeats.sum())
+        views.append(Windows(windows.entropy[rows], windows.skipped[rows], piece, options))
+    list(thread_map(functools.partial(_fill, selection.batch), views, threads))
     return windows
 
 
@@ -207,10 +187,8 @@ def _of_short_sequence(sequence: Sequences, text: str, options: WindowOptions) -
     whole, has_shorter = options.windows_in(len(text))
     done = whole * options.step
     layout = np.array(((0, done), (whole, has_shorter), (options.window, len(text) - done)))
-    entropy, skipped = np.empty(whole + has_shorter), np.zeros(whole + has_shorter, np.int32)
-    _slide(text.encode(), layout, options, entropy, skipped)
     runs = functools.partial(lay_out_one, name_of(sequence, 1), text, options)
-    return Windows(entropy, skipped, runs, options)
+    return _slide(text.encode(), layout, _unfilled(whole + has_shorter, runs, options))
 
 
 def _of_input(
@@ -219,41 +197,29 @@ def _of_input(
     selections: Iterator[Selection],
     in_blocks: bool,
 ) -> Iterator[Windows]:
-    rows = _AlignedRows()
-    for selection in selections:
+    for selection in _warning_of_alignment(selections):
         options = window_options(selection.batch.alphabet, *settings)
-        rows.note(selection)
         if in_blocks:
             yield from window_blocks(selection, options, threads)
         else:
             yield _in_one_block(selection, options, threads)
         del selection  # a chromosome must not wait here while the next is parsed
-    rows.warn()
 
 
-class _AlignedRows:
-    """Notices an alignment: records of one length that hold gaps, or of which two are alike."""
-
-    def __init__(self) -> None:
-        self._lengths: set[int] = set()
-        self._beginnings: list[Bytes] = []
-        self._has_gaps, self._source = False, ""
-
-    def note(self, selection: Selection) -> None:
-        batch = selection.batch
-        if len(batch) and selection.regions is None and batch.qualities is None:
-            self._lengths.update((batch.lengths.min(), batch.lengths.max()))
-            self._has_gaps |= not batch.seen.isdisjoint(GAPS)
-            self._source = batch.source
-            for record in range(min(len(batch), 2 - len(self._beginnings))):
-                self._beginnings.append(batch.alphabet.codes[batch.letters_of(record)[:100_000]])
-
-    def warn(self) -> None:
-        if self._source and len(self._lengths) == 1 and len(self._beginnings) == 2:
-            one, other = self._beginnings
-            if self._has_gaps or (len(one) >= 50 and np.mean(one == other) > 0.7):
-                warn(
-                    "this looks like an alignment, but window measures the composition of each "
-                    "row alone. For the variation between rows along it, use diversity.",
-                    file=self._source,
-                )
+def _warning_of_alignment(selections: Iterator[Selection]) -> Iterator[Selection]:
+    """Notice records of one length that hold gaps, or of which the first two are alike."""
+    lengths, rows, has_gaps, source = set[int](), list[Bytes](), False, ""
+    for batch, regions in selections:
+        if len(batch) and regions is None and batch.qualities is None:
+            lengths.update((batch.lengths.min(), batch.lengths.max()))
+            has_gaps, source = has_gaps or not batch.seen.isdisjoint(GAPS), batch.source
+            for record in range(min(len(batch), 2 - len(rows))):
+                rows.append(batch.alphabet.codes[batch.letters_of(record)[:100_000]])
+        yield Selection(batch, regions)
+        del batch
+    could_be = source and len(lengths) == 1 and len(rows) == 2
+    if could_be and (has_gaps or (len(rows[0]) >= 50 and np.mean(rows[0] == rows[1]) > 0.7)):
+        problem = "this looks like an alignment, but window measures the composition of each row"
+        warn(
+            f"{problem} alone. For the variation between rows along it, use diversity.", file=source
+        )

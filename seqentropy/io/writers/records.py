@@ -13,8 +13,7 @@ from seqentropy.complexity.filtered import ChosenReads
 from seqentropy.errors import InputError
 from seqentropy.io.writers._record_text import copy_spans, fasta_text, fastq_text
 from seqentropy.sequence.batch import UNWRAPPED, Batch
-from seqentropy.sequence.records import as_batches, is_sequence
-from seqentropy.sequence.spans import text_spans
+from seqentropy.sequence.records import as_batches, is_sequence, text_spans
 
 
 def _write(format: str, results: Iterable[Any], stream: BinaryIO, threads: int | None) -> None:
