@@ -42,6 +42,12 @@ def test_all_leaves_out_times_and_says_so(save):
         assert names(save("a.csv", TABLE), column="all") == ["Fp1-F7", "a,b", "Cz"]
 
 
+def test_all_leaves_out_times_that_were_rounded_until_they_repeat(save):
+    rows = "".join(f"{i / 256:.2f},{x},{i // 300}\n" for i, x in enumerate(WAVE))
+    with pytest.warns(se.InputWarning, match="'time' only rises"):
+        assert names(save("a.csv", "time,Cz,stage\n" + rows), column="all") == ["Cz", "stage"]
+
+
 @pytest.mark.parametrize(
     "options", [{"column": "Pz"}, {"column": "4-9"}, {"ignore": "Pz"}, {"ignore": "1-4"}, {}]
 )
@@ -95,6 +101,9 @@ def recording(kind="Edf", labels=("EEG", "Resp")):
         gzip.compress,
         lambda x: x.replace(b"DF+C", b"DF+D"),
         lambda x: x[:236] + b"-1      " + x[244:],
+        lambda x: x[:168] + b" " * 16 + x[184:],  # anonymized, with no date
+        lambda x: x[:1024].replace(b" ", b"\0").replace(b"DF\0A", b"DF A") + x[1024:],
+        lambda x: x[:1024].replace(b".", b",") + x[1024:],
     ],
 )
 def test_each_channel_has_its_own_units_and_rate(kind, change, save):
@@ -127,6 +136,8 @@ def test_channels_that_share_a_label_stay_apart(save):
         (lambda x: x[:-1], "truncated"),
         (lambda x: x[: -(len(x) - 1024) // 6], "5 whole data records, but its header says 6"),
         (lambda x: x[:600], "truncated"),
+        (lambda x: x[:200], "truncated"),
+        (lambda x: x[:244] + b"-1      " + x[252:], "records last -1 s"),
         (lambda x: x[:252] + b"many" + x[256:], "damaged"),
         (lambda x: x.replace(b"DF+C", b"DF+D").replace(b"+4\x14\x14", b"+8\x14\x14"), "gaps"),
     ],
@@ -134,6 +145,33 @@ def test_channels_that_share_a_label_stay_apart(save):
 def test_a_damaged_or_broken_recording_is_refused(kind, damage, cause, save):
     with pytest.raises(se.InputError, match=cause):
         se.read_series(save("a.edf", damage(recording(kind))), column=1)
+
+
+@pytest.mark.parametrize(("start", "has_gap"), [(b"+0.504", False), (b"+0.506", True)])
+def test_a_gap_is_half_a_sample_or_more(start, has_gap, save):
+    note = [edfio.EdfAnnotation(0, None, "lights off")]
+    edf = edfio.Edf([edfio.EdfSignal(WAVE, 100)], annotations=note, data_record_duration=0.1)
+    exact = b"+0.5\x14\x14\0\0"
+    data = edf.to_bytes()
+    assert exact in data
+    path = save("a.edf", data.replace(b"DF+C", b"DF+D").replace(exact, start + b"\x14\x14"))
+    if has_gap:
+        with pytest.raises(se.InputError, match="gaps"):
+            se.read_series(path)
+    else:
+        assert se.read_series(path).tolist() == near(WAVE.tolist(), 1e-3)
+
+
+def test_a_channel_that_cannot_be_given_its_units_is_pointed_out(save):
+    path = save("a.edf", recording().replace(b"-48     ", b" " * 8))
+    with pytest.warns(se.InputWarning, match="'EEG' has no readable range"):
+        assert se.read_series(path, column="EEG").max() == 32767
+
+
+def test_a_hypnogram_is_no_recording(save):
+    stages = edfio.Edf([], annotations=[edfio.EdfAnnotation(0, 30, "Sleep stage W")])
+    with pytest.raises(se.InputError, match="only annotations"):
+        se.read_series(save("a.edf", stages.to_bytes()))
 
 
 @pytest.fixture
@@ -174,6 +212,18 @@ def test_beats_are_the_intervals_between_normal_neighbours(record, save):
     save("r.atr", whole[:-4])
     with pytest.raises(se.InputError, match="truncated"):
         se.read_series(record, beats="atr")
+
+
+def test_beats_marked_on_two_leads_are_refused(record, save):
+    normal, lead = 1 << 10, 62 << 10
+    save("r.qrs", struct.pack("<6H", normal + 10, normal, lead + 1, normal + 50, lead, 0))
+    with pytest.raises(se.InputError, match="1 beat on more than one lead"):
+        se.read_series(record, beats="qrs")
+
+
+def test_a_header_that_wfdb_would_not_find_is_refused(record, save):
+    with pytest.raises(se.InputError, match="must be uncompressed"):
+        se.read_series(save("r.hea.gz", gzip.compress(Path(record).read_bytes())))
 
 
 def test_what_is_wrong_with_a_record_is_named(record, save, monkeypatch):

@@ -23,6 +23,7 @@ from seqentropy.io.tables import (
 from seqentropy.series.inputs import SeriesFiles, TimeSeries, sequence_series
 
 SERIES_FORMATS = ("table", *RECORD_FORMATS, "letters")
+_WFDB_PARTS = (".dat", ".atr", ".ecg", ".qrs")
 _LONGEST_HEADER = 15
 """Fewer bare letters than this are a header with no data, not a sequence."""
 
@@ -130,9 +131,9 @@ def _series_in(
             "`beats` reads a WFDB record, which is named by its .hea file.", file=source
         )
     with errors_in_file(source), open_bytes(path, TABLE_HEAD_BYTES) as content:
-        if is_edf(content.peek()):
+        if is_edf(path, content.peek()):
             yield from edf_series(path, content, options)
-        elif suffix_of(path) in (".dat", ".atr") and Path(path).with_suffix(".hea").is_file():
+        elif suffix_of(path) in _WFDB_PARTS and Path(path).with_suffix(".hea").is_file():
             raise InputError(
                 "this is part of a WFDB record. Give its .hea file, with `beats` for annotations."
             )

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seqentropy._support.arrays import Floats
 from seqentropy.errors import InputError, quoted_list, warn
 from seqentropy.io.tables import Dialect
 from seqentropy.series.inputs import TimeSeries
-from seqentropy.series.outliers import only_rises
+from seqentropy.series.outliers import SHORTEST_RISE
 
 Columns = str | int | Iterable[str | int] | None
 _DEFAULTS = (("alphabet", "auto"), ("input_format", "auto"), ("input_format", "table"))
@@ -72,7 +73,7 @@ def chosen_series(
         )
     is_empty = True
     for series in map(load, chosen):
-        if takes_all and only_rises(np.asarray(series)):
+        if takes_all and _is_clock(np.asarray(series)):
             warn(
                 f"the {noun} '{series.name}' only rises, as times do, and is left out.", file=source
             )
@@ -81,6 +82,14 @@ def chosen_series(
             yield series
     if is_empty:
         raise InputError(f"no {noun} is left to measure among {quoted_list(names, 30)}.")
+
+
+def _is_clock(values: Floats) -> bool:
+    """Times never fall, but they repeat if they were saved with too few decimals."""
+    if (values[1:] < values[:-1]).any():
+        return False
+    steps = np.diff(values[~np.isnan(values)])
+    return bool((steps >= 0).all() and np.count_nonzero(steps) + 1 >= SHORTEST_RISE)
 
 
 def _expand(lists: Iterable[str], names: Sequence[str], noun: str) -> Iterator[str]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from seqentropy.errors import InputError, quoted_list
+from seqentropy.errors import InputError, plural, quoted_list
 from seqentropy.io.series.columns import ReadingOptions, chosen_series, distinct_names
 from seqentropy.io.streams import StrPath, source_name
 from seqentropy.series.inputs import TimeSeries, named_series
@@ -34,6 +34,8 @@ _BITS_PER_SAMPLE = {
 def wfdb_series(path: StrPath, options: ReadingOptions) -> Iterator[TimeSeries]:
     source = source_name(path)
     Path(path).stat()
+    if Path(path).suffix != ".hea":
+        raise InputError("a WFDB header must be uncompressed, and end in .hea in lower case.")
     try:
         with _without_deprecations():
             import wfdb
@@ -89,6 +91,11 @@ def _normal_intervals(wfdb: Any, record: Path, suffix: str) -> Any:
     intervals = np.diff(marks.sample[is_beat])[is_normal[:-1] & is_normal[1:]]
     if not len(intervals):
         raise InputError(f"'{file.name}' marks no two normal beats (N) in a row.")
+    if (repeated := int((intervals <= 0).sum())) and np.ptp(marks.chan[is_beat]):
+        raise InputError(
+            f"'{file.name}' marks {plural(repeated, 'beat')} on more than one lead, so its "
+            "intervals would be wrong. Give annotations with one mark for each beat."
+        )
     return intervals / marks.fs
 
 
