@@ -44,7 +44,8 @@ def multiscale(
 
     Each series gets a curve, with a band of two standard deviations around the mean of its
     shuffles. More than 16 series are a heat map. Epochs are drawn against time. Groups get a mean
-    curve and its standard error each, beside their complexity indices.
+    curve and its standard error each, beside their complexity indices; at one scale, only the
+    subjects are drawn.
 
     Parameters
     ----------

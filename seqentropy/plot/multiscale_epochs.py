@@ -21,7 +21,7 @@ from seqentropy.plot.multiscale_axes import (
     with_gaps,
 )
 from seqentropy.plot.options import FigureOptions
-from seqentropy.plot.style import PAGE_WIDTH, literal, page, panel, whole_ticks
+from seqentropy.plot.style import GREY, PAGE_WIDTH, literal, page, panel, whole_ticks
 from seqentropy.series.curve import Curve
 
 _MOST_LINES = 4
@@ -62,11 +62,17 @@ def draw_epochs(
             figure, ax = panel(ax, PAGE_WIDTH, 2.8, options)
             bottom = ax
         assert ax is not None
-        for name, own, values in zip(names, edges, indices, strict=True):
+        for curve, name, own, values in zip(each, names, edges, indices, strict=True):
             style = line_style(ax, name)
             if len(values) > _MOST_MARKED:
                 style["ms"] = 1
-            ax.plot((own[:-1] + own[1:]) / 2, with_gaps(values), lw=0.8, **style)
+            middles = (own[:-1] + own[1:]) / 2
+            ax.plot(middles, with_gaps(values), lw=0.8, **style)
+            if curve.shuffled_mean is not None:
+                control = with_gaps(curve.shuffled_mean.reshape(len(values), -1).sum(axis=1))
+                ax.plot(middles, control, ":", color=style["color"], lw=0.8)
+        if every.shuffled_mean is not None:
+            ax.plot([], [], ":", color=GREY, label="Shuffled")
         ax.set_ylabel(index_label(every))
         note_gaps(ax, np.concatenate(indices))
         title = "" if add_legend(ax) else literal(names[0], 200)

@@ -21,7 +21,17 @@ from seqentropy.plot.multiscale_axes import (
     scale_columns,
 )
 from seqentropy.plot.options import FigureOptions
-from seqentropy.plot.style import INK, PAGE_WIDTH, SMALL, add_title, page, panel, shortened
+from seqentropy.plot.style import (
+    COLOURS,
+    INK,
+    MARKERS,
+    PAGE_WIDTH,
+    SMALL,
+    add_title,
+    page,
+    panel,
+    shortened,
+)
 from seqentropy.series.curve import Curve
 from seqentropy.series.groups import (
     ANY_SERIES,
@@ -49,6 +59,8 @@ def draw_groups(every: Curve, ax: Axes | None, options: FigureOptions) -> Figure
         return figure
     if len(compared) > _MOST_ROWS or groups > MOST_LINES:
         return _draw_heat_maps(every, compared, options)
+    if len(compared[0].scales) == 1:
+        return _draw_one_scale(every, compared, options)
     figure = page(5.2 + 0.12 * groups, 0.5 + 2.5 * len(compared) ** 0.85, options)
     ratios = (3, min(0.6 + 0.2 * groups, 3))
     rows = figure.subplots(len(compared), 2, squeeze=False, width_ratios=ratios)
@@ -57,6 +69,24 @@ def draw_groups(every: Curve, ax: Axes | None, options: FigureOptions) -> Figure
         if subjects.series != ANY_SERIES:
             left.set_title(shortened(subjects.series, 0.4 * figure.get_figwidth(), 9))
     add_title(rows[0, 0] if compared[0].series == ANY_SERIES else figure, _TITLE, options)
+    return figure
+
+
+def _draw_one_scale(every: Curve, compared: list[SubjectMeans], options: FigureOptions) -> Figure:
+    """One scale makes no curve, so only the subjects are drawn, in a panel for each series."""
+    groups = len(compared[0].by_group)
+    figure = page(min(len(compared) * (1.4 + 0.45 * groups), PAGE_WIDTH), 3, options)
+    panels = figure.subplots(1, len(compared), sharey=True, squeeze=False)[0]
+    styles = [
+        {"color": COLOURS[group % len(COLOURS)], "marker": MARKERS[group % len(MARKERS)]}
+        for group in range(groups)
+    ]
+    for ax, subjects in zip(panels, compared, strict=True):
+        _draw_indices(ax, every, subjects, styles, with_sizes=True)
+        if subjects.series != ANY_SERIES:
+            ax.set_xlabel(shortened(subjects.series, 0.7 * figure.get_figwidth() / len(panels)))
+        ax.label_outer()
+    add_title(figure, "Subjects and their mean", options)
     return figure
 
 
@@ -84,7 +114,11 @@ def _mean_and_sem(values: Floats) -> tuple[Floats, Floats]:
 
 
 def _draw_indices(
-    ax: Axes, every: Curve, subjects: SubjectMeans, styles: list[dict[str, str]]
+    ax: Axes,
+    every: Curve,
+    subjects: SubjectMeans,
+    styles: list[dict[str, str]],
+    with_sizes: bool = False,
 ) -> None:
     """Draw a mark for each subject, a bar at each group's mean, and the test's p value."""
     samples = [finite(values[:, -1]) for values in subjects.by_group.values()]
@@ -102,7 +136,8 @@ def _draw_indices(
         )
         ax.hlines(describe(sample)[1], place - 0.35, place + 0.35, color=INK, lw=1, zorder=3)
     names = [
-        shortened(group, 0.7) + ("" if len(sample) == len(values) else f" ({len(sample):,})")
+        shortened(group, 0.7)
+        + (f" (n = {len(sample):,})" if with_sizes or len(sample) < len(values) else "")
         for (group, values), sample in zip(subjects.by_group.items(), samples, strict=True)
     ]
     slant = 45 if len(names) <= 4 else 90

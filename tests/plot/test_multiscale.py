@@ -167,3 +167,23 @@ def test_the_text_fits_a_journals_sizes(result, size):
     figure = se.plot.multiscale(result(), size=size, title="Sleep")
     assert text_faults(figure) == []
     assert "Sleep" in drawn_texts(figure)
+
+
+@pytest.mark.parametrize("count", [1, 4])
+def test_groups_at_one_scale_are_drawn_as_their_subjects(count):
+    every = study(count)
+    first = every.take(every.scale == 1)
+    figure = se.plot.multiscale(first, size="double")
+    assert len(figure.axes) == count
+    assert text_faults(figure) == []
+    drawn = [y for line in figure.axes[0].lines for y in line.get_ydata()]
+    assert drawn == near(first.entropy[first.series == "C0"].tolist())
+    assert {"a (n = 2)", "b (n = 4)"} <= set(drawn_texts(figure))
+
+
+def test_the_shuffles_of_epochs_are_drawn():
+    epochs = curves(epoch=300, shuffles=2)
+    [ax] = se.plot.multiscale(epochs).axes
+    drawn = [y for line in ax.lines[1::2] for y in line.get_ydata()]
+    assert drawn == near([sum(curve.shuffled_mean) for curve in epochs.split()])
+    assert legend(ax) == ["1", "2", "Shuffled"]
