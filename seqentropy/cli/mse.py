@@ -10,7 +10,7 @@ from seqentropy.io.outputs import Output
 from seqentropy.io.series import SERIES_FORMATS
 from seqentropy.series.coarse_graining import METHODS
 from seqentropy.series.mappings import MAPPINGS
-from seqentropy.series.multiscale import MEASURES, MEASURES_WITH_TOLERANCE
+from seqentropy.series.multiscale import MEASURES
 
 
 class ReadingOptions(tables.TableDialect):
@@ -133,7 +133,8 @@ def command(
 
     The defaults are PhysioNet's, in nats. An inf or NA comes with a warning that says why.
     """
-    _check_usage(options)
+    if len(common.typed("r", "tolerance")) > 1:
+        raise OptionError("Give the tolerance by -r or by --tolerance, not both.")
     if compare and not groups:
         raise OptionError("--compare needs --groups, to say which files belong together.")
     if not groups:
@@ -168,14 +169,3 @@ def _summary(curves: "se.Curve", indices: "se.ComplexityIndices") -> Summary:
         parts.append(f"{plural(curves.invalid_points, 'value')} outside --valid dropped")
     unit = ", normalized" if curves.normalized else f" in {curves.unit}"
     return (*parts, f"{curves.measure} entropy{unit}")
-
-
-def _check_usage(options: MeasureOptions) -> None:
-    if len(common.typed("r", "tolerance")) > 1:
-        raise OptionError("Give the tolerance by -r or by --tolerance, not both.")
-    if options["measure"] not in MEASURES_WITH_TOLERANCE:
-        common.warn_if_typed("r", "tolerance", idle=f"on {options['measure']} entropy")
-    if options["normalize"]:
-        common.warn_if_typed("base", idle="with --normalize")
-    if options["measure"] != "dispersion":
-        common.warn_if_typed("classes", idle="without --measure dispersion")

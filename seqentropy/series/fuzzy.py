@@ -94,4 +94,4 @@ def _similarities(centred: list[Floats], tolerance: float, threads: int | None) 
     return [float(total) for total in totals]
 
 
-FUZZY = Measure("fuzzy", _fuzzy, max_points=2_000_000, threaded_from=10_000)
+FUZZY = Measure("fuzzy", _fuzzy, max_points=2_000_000, job_from=300, threaded_from=10_000)

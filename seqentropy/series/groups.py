@@ -1,5 +1,6 @@
 """Comparing the curves of groups of recordings."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -117,12 +118,14 @@ def subject_means(curve: Curve) -> Iterator[SubjectMeans]:
     values = np.column_stack([curve.entropy.reshape(-1, len(scales)), indices.complexity_index])
     labels = zip(indices.series, indices.file, indices.group, strict=True)
     grouped = [(row, name, file or name, x) for row, (name, file, x) in enumerate(labels) if x]
-    subjects = {subject for _, _, subject, _ in grouped}
-    is_by_name = len({(name, subject) for _, name, subject, _ in grouped}) > len(subjects)
+    named = list(dict.fromkeys((name, subject) for _, name, subject, _ in grouped))
+    is_by_name = len(named) > len({subject for _, subject in named})
     groups = sorted({group for *_, group in grouped}, key=lambda x: (x.casefold(), x))
     rows: dict[str, dict[str, dict[str, list[int]]]] = {}
+    spelling = _common_spellings(named)
     for row, name, subject, group in grouped:
-        by_group = rows.setdefault(name if is_by_name else ANY_SERIES, {x: {} for x in groups})
+        compared_as = spelling[name] if is_by_name else ANY_SERIES
+        by_group = rows.setdefault(compared_as, {x: {} for x in groups})
         by_group[group].setdefault(subject, []).append(row)
     for name, by_group in rows.items():
         means = {
@@ -132,6 +135,14 @@ def subject_means(curve: Curve) -> Iterator[SubjectMeans]:
             for group, own in by_group.items()
         }
         yield SubjectMeans(name, scales, means)
+
+
+def _common_spellings(named: list[tuple[str, str]]) -> dict[str, str]:
+    """Make one name of Fp1 and FP1, as recorders differ, unless one subject has both."""
+    in_subject = Counter((name.casefold(), subject) for name, subject in named)
+    apart = {name for (name, _), count in in_subject.items() if count > 1}
+    first = {name.casefold(): name for name, _ in reversed(named)}
+    return {x: x if x.casefold() in apart else first[x.casefold()] for x, _ in named}
 
 
 def _finite_mean(epochs: Floats) -> Floats:

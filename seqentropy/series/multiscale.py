@@ -26,7 +26,6 @@ _MEASURES = {
     for measure in (SAMPLE, APPROXIMATE, FUZZY, PERMUTATION, WEIGHTED_PERMUTATION, DISPERSION)
 }
 MEASURES = tuple(_MEASURES)
-MEASURES_WITH_TOLERANCE = tuple(name for name in MEASURES if _MEASURES[name].has_tolerance)
 
 
 class MultiscaleOptions(SeriesOptions, total=False):
@@ -168,7 +167,7 @@ def _curves(
         curves = map_jobs(maker.curve, each, scheduler)
     if groups is not None:
         curves = map(functools.partial(_with_group, match_groups(files, names, groups)), curves)
-    return _check_lengths(curves, maker)
+    return _check_comparable(curves, maker)
 
 
 def _with_group(groups: dict[str, str | None], curve: Curve) -> Curve:
@@ -176,18 +175,26 @@ def _with_group(groups: dict[str, str | None], curve: Curve) -> Curve:
     return dataclasses.replace(curve, group=constant_column(group, len(curve)))
 
 
-def _check_lengths(curves: Iterator[Curve], maker: CurveMaker) -> Iterator[Curve]:
-    """Pass the curves on, and at the end warn if those with no control differ in length."""
-    lengths, is_empty = set(), True
+def _check_comparable(curves: Iterator[Curve], maker: CurveMaker) -> Iterator[Curve]:
+    """Pass the curves on, and at the end warn if they differ in length or in sampling rate."""
+    lengths = set()
+    rates: dict[str, set[float]] = {}
     for curve in curves:
-        is_empty = False
+        own = rates.setdefault(curve.series[0].casefold(), set())
+        if curve.rate[0] > 0:
+            own.add(round(float(curve.rate[0]), 3))
         if curve.shuffled_mean is None:
             lengths.add(int(curve.length[0]))
         yield curve
-    if is_empty:
+    if not rates:
         raise InputError("There is no series to measure.")
     if len(lengths) > 1 and maker.options.max_points is None and maker.epoch is None:
         warn(f"curves compare only at equal length, which `max_points={min(lengths)}` would give.")
+    if mixed := next(filter(lambda own: len(own) > 1, rates.values()), None):
+        warn(
+            f"the files hold one channel at {min(mixed):g} and at {max(mixed):g} Hz, so a scale is "
+            "not the same time in each. Resample them to one rate before you compare them."
+        )
 
 
 def _curves_of_file(maker: CurveMaker, read: Any, file: Any) -> Iterator[Curve]:

@@ -14,8 +14,6 @@ MAX_M = 20
 MAX_CLASSES = 1_000
 LARGEST_VALUE = 1e150
 """Squares of larger values would overflow."""
-_THREADED_FROM = 2_000
-"""A shorter series takes less time than handing it to a thread."""
 _NUMBER = r"\s*([-+]?(?:inf|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?))\s*"
 
 
@@ -80,10 +78,20 @@ class CheckedOptions:
             self.nats_per_unit = self.measure.maximum(self.m, self.classes)
         if self.threads is not None:
             self.threads = thread_count(self.threads)
+        self._warn_of_unused()
+
+    def _warn_of_unused(self) -> None:
+        unused = [] if self.measure.has_tolerance else ["r", "tolerance"]
+        unused += [] if self.measure.name == "dispersion" else ["classes"]
+        unused += ["base"] if self.normalize else []
+        entropy = f"{'normalized ' * self.normalize}{self.measure.name} entropy"
+        for name in unused:
+            if getattr(self, name) != getattr(CheckedOptions, name):
+                warn(f"`{name}` has no effect on {entropy}.")
 
     def threads_for(self, points: int) -> int | None:
         """Return the threads that should share out several jobs of this many points each."""
-        return self.threads if points >= _THREADED_FROM else 1
+        return self.threads if points >= self.measure.job_from else 1
 
 
 def _parse_range(valid: Any) -> tuple[float, float]:

@@ -14,7 +14,7 @@ _FENCE = 20
 _WARN_BELOW, _STOP_BELOW = 0.9, 0.5
 """The standard deviation without the outliers, as a share of that with them."""
 _FEW = 0.01
-_SHORTEST_RISE = 10
+SHORTEST_RISE = 10
 
 
 class _Finding(NamedTuple):
@@ -40,17 +40,17 @@ def check_outliers(selection: Selection, options: CheckedOptions, strict: bool =
     warn_about(series, f"in epoch {epoch + 1}{others} {problem}" if len(epochs) > 1 else problem)
 
 
-def only_rises(values: Floats) -> bool:
+def _only_rises(values: Floats) -> bool:
     """Say whether each known value is above the last, as in a column of times."""
-    if len(values) < _SHORTEST_RISE or any(values[i] >= values[i + 1] for i in range(5)):
+    if len(values) < SHORTEST_RISE or any(values[i] >= values[i + 1] for i in range(5)):
         return False
     known = values[~np.isnan(values)]
-    return len(known) >= _SHORTEST_RISE and bool((known[1:] > known[:-1]).all())
+    return len(known) >= SHORTEST_RISE and bool((known[1:] > known[:-1]).all())
 
 
 def _examine(selection: Selection, epoch: int) -> _Finding | None:
     values = selection.epochs[epoch]
-    if only_rises(values):
+    if _only_rises(values):
         return _Finding(
             "only rises, as times do. Were the intervals between them meant? Measure those, with "
             "`valid` to drop any gaps, or use `keep_outliers=True` to measure it as it is.",

@@ -50,6 +50,8 @@ class Measure(NamedTuple):
     maximum: Callable[[int, int], float] | None = None
     """The greatest entropy, in nats, for a length of template and a number of classes."""
     max_points: int = MAX_POINTS
+    job_from: int = 2_000
+    """Fewer points than this take less time than handing them to a thread."""
     threaded_from: float = math.inf
     """From this many points on, one estimate is worth spreading over the threads."""
 

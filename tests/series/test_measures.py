@@ -106,7 +106,7 @@ def test_every_librarys_missing_value_is_one(holed):
 
 def test_normalize_divides_by_the_greatest_value():
     values = np.random.default_rng(5).normal(size=300)
-    assert se.permutation_entropy(values, 4, normalize=True, base=2) == near(
+    assert se.permutation_entropy(values, 4, normalize=True) == near(
         se.permutation_entropy(values, 4) / math.log(24)
     )
     assert se.dispersion_entropy(values, 3, 4, normalize=True) == near(

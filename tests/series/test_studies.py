@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import seqentropy as se
+from seqentropy.series.inputs import named_series
 from support import near
 
 EVEN = [i * 29 % 97 for i in range(970)]
@@ -203,6 +204,45 @@ def test_a_file_counts_once_with_the_mean_of_its_finite_epochs():
     assert found.mean[[0, 2]].tolist() == near(
         [(curves.entropy[:3].mean() + curves.entropy[4]) / 2] * 2
     )
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("Fp1 Cz", "CZ FP1", {"Fp1": [0, 3], "Cz": [1, 2]}),
+        ("p P", "P p", {"p": [0, 3], "P": [1, 2]}),
+    ],
+)
+def test_names_that_differ_in_case_are_one_channel_unless_a_file_has_both(first, second, expected):
+    names = f"{first} {second}".split()
+    series = [named_series(NOISE[n], name, "ab"[n // 2]) for n, name in enumerate(names)]
+    found = se.compare_groups(se.multiscale_entropy(series, scales=1, groups={"a": 1, "b": 2}))
+    for name, rows in expected.items():
+        means = found.mean[(found.series == name) & (found.scale == "1")]
+        assert means.tolist() == near([se.sample_entropy(NOISE[n], r=0.15) for n in rows])
+
+
+def test_a_channel_at_two_sampling_rates_is_pointed_out():
+    def channel(name, file, rate):
+        return named_series(NOISE[0], name, file, rate=rate)
+
+    se.multiscale_entropy([channel("Cz", "a", 100), channel("Resp", "a", 25)], scales=1)
+    with pytest.warns(se.InputWarning, match="at 100 and at 256 Hz"):
+        se.multiscale_entropy([channel("Cz", "a", 256), channel("CZ", "b", 100)], scales=1)
+
+
+@pytest.mark.parametrize(
+    ("options", "unused"),
+    [
+        ({"measure": "permutation", "r": 0.3}, "r"),
+        ({"measure": "dispersion", "tolerance": 1}, "tolerance"),
+        ({"classes": 3}, "classes"),
+        ({"measure": "permutation", "normalize": True, "base": 2}, "base"),
+    ],
+)
+def test_a_keyword_that_the_measure_does_not_use_is_pointed_out(options, unused):
+    with pytest.warns(se.InputWarning, match=f"`{unused}` has no effect"):
+        se.multiscale_entropy(NOISE[0], scales=1, **options)
 
 
 def test_each_channel_is_compared_apart(save):
