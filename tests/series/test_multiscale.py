@@ -246,8 +246,8 @@ def test_every_measure_at_a_larger_scale_keeps_the_settings_of_scale_1(measure, 
     }[measure]
     offsets = range(3 if method == "composite" else 1)
     means = [[statistics.mean(values[i : i + 3]) for i in range(x, 149, 3)] for x in offsets]
-    tolerance = {"r": 0.5} if measure in ("sample", "approximate", "fuzzy") else {}
-    curve = se.multiscale_entropy(values, scales=3, measure=measure, method=method, **tolerance)
+    r = {"r": 0.5} if measure in ("sample", "approximate", "fuzzy") else {}
+    curve = se.multiscale_entropy(values, scales=3, measure=measure, method=method, **r)
     assert curve.entropy[0] == near(statistics.mean(map(twin, means)))
     if measure == "sample":
         pairs = np.sum([twins.matching_pairs(x, 2, 1, tolerance) for x in means], axis=0)
