@@ -17,14 +17,8 @@ from seqentropy.plot.genome import draw_overview
 from seqentropy.plot.layout import Layout
 from seqentropy.plot.options import FigureOptions
 from seqentropy.plot.residues import Scheme
-from seqentropy.plot.sites import (
-    first_results,
-    require_score,
-    shown_columns,
-)
-from seqentropy.plot.style import (
-    styled,
-)
+from seqentropy.plot.sites import first_results, require_score, shown_columns
+from seqentropy.plot.style import styled
 from seqentropy.plot.wrapping import ColumnWidths, Wrapping
 
 MOST_LETTERED = 1_000

@@ -9,12 +9,11 @@ from matplotlib.figure import Figure
 
 from seqentropy.alignment.conserved import ConservedRegions
 from seqentropy.plot.captions import title_of
-from seqentropy.plot.labels import inches_of
 from seqentropy.plot.layout import Layout, Track
 from seqentropy.plot.options import FigureOptions
 from seqentropy.plot.overview import Overview
 from seqentropy.plot.spikes import ScoreStyle
-from seqentropy.plot.style import LABEL, VERMILION, styled, text_inches
+from seqentropy.plot.style import LABEL, VERMILION, inches_of, styled, text_inches
 
 _LINE, _MOST_LISTED, _MOST_WITH_SPIKES = 0.115, 20, 600
 _SHADE = "#F8DFCC"

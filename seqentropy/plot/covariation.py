@@ -13,9 +13,18 @@ from seqentropy._support.arrays import Floats, Ints
 from seqentropy.alignment.covariation import Covariation
 from seqentropy.errors import plural
 from seqentropy.plot.captions import position_label, title_of
-from seqentropy.plot.labels import inches_of
 from seqentropy.plot.options import FigureOptions, figure_inches
-from seqentropy.plot.style import GREY, SMALL, add_title, panel, styled, with_unit, wrapped
+from seqentropy.plot.style import (
+    GREY,
+    SMALL,
+    add_title,
+    inches_of,
+    panel,
+    styled,
+    text_inches,
+    with_unit,
+    wrapped,
+)
 
 _CELLS_PER_INCH = 200
 
@@ -62,6 +71,7 @@ def covariation(
         axis.set_label_text(label, size=SMALL)
     if left_out := int(np.ptp(columns)) + 1 - len(columns):
         ax.set_xlabel(f"{label}\n({plural(left_out, 'gappy column')} left out)", size=SMALL)
+    ax.tick_params(labelsize=SMALL)
     ax.spines[:].set_visible(True)
     add_title(ax, title_of(pairs), options)
     return figure
@@ -78,11 +88,14 @@ def _strongest_by_block(values: Floats, most_cells: int) -> tuple[Floats, float]
 
 def _ticks(positions: Floats, inches: float) -> Ints:
     """Tick round positions or, if too few of those were kept, evenly spaced columns."""
-    most = int(np.clip(inches / 0.45, 2, 9))
+    widest = text_inches(f"{np.nanmax(positions, initial=0):.0f}")
+    # The numbers of the y axis take their room from the map.
+    inches, apart = inches - max(widest - 0.25, 0), max(1.5 * widest, 0.3)
+    most = int(np.clip(inches / max(0.45, apart), 2, 9))
     known = np.nan_to_num(positions, nan=np.nanmax(positions, initial=0))
     locator = MaxNLocator(most, integer=True, steps=[1, 2, 5, 10])
     ticks = np.flatnonzero(np.isin(positions, locator.tick_values(known.min(), known.max())))
     # Columns that were left out bring round positions closer than their labels allow.
-    if len(ticks) > 1 and np.diff(ticks).min() * inches / len(positions) > 0.3:
+    if len(ticks) > 1 and np.diff(ticks).min() * inches / len(positions) > apart:
         return ticks
     return np.unique(np.linspace(0, len(known) - 1, min(most, 5)).astype(np.int64))

@@ -10,11 +10,10 @@ from matplotlib.ticker import MaxNLocator
 
 from seqentropy.alignment.diversity import Diversity
 from seqentropy.plot.captions import group_label, names_of
-from seqentropy.plot.labels import inches_of
 from seqentropy.plot.layout import Layout, Track, left_margin
 from seqentropy.plot.sites import split_by
 from seqentropy.plot.spikes import plain_number
-from seqentropy.plot.style import BLUE, COLOURS, LABEL
+from seqentropy.plot.style import BLUE, COLOURS, LABEL, inches_of
 
 _BAR, _LOWEST_BAR, _MOST_BARS = 0.17, 0.1, 60
 

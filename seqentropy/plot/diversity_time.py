@@ -10,7 +10,6 @@ from matplotlib.lines import Line2D
 
 from seqentropy.alignment.diversity import Diversity
 from seqentropy.plot.captions import names_of
-from seqentropy.plot.labels import inches_of
 from seqentropy.plot.layout import Layout, Track, left_margin
 from seqentropy.plot.sites import split_by
 from seqentropy.plot.spikes import numbers_width, value_axis
@@ -19,6 +18,7 @@ from seqentropy.plot.style import (
     FAINT,
     LABEL,
     MARKERS,
+    inches_of,
     literal,
     text_inches,
 )

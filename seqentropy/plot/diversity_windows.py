@@ -16,10 +16,7 @@ from seqentropy.plot.heat_map import HeatMap
 from seqentropy.plot.layout import Layout, Track, left_margin, numbered
 from seqentropy.plot.sites import MOST_PANELS, split_by
 from seqentropy.plot.spikes import Scores, numbers_width, value_axis
-from seqentropy.plot.style import (
-    COLOURS,
-    literal,
-)
+from seqentropy.plot.style import COLOURS, literal
 
 
 class _Panel(NamedTuple):

@@ -146,8 +146,9 @@ class _Lanes:
         self._floor = len(self._lanes) * _LANE
         outside = (x for x in self._placed if x.box.name and not x.name_fits)
         self._outside = sorted(outside, key=lambda placed: placed.x)
+        self._unnamed: list[str] = []
         if len(self._outside) * _LINE_OF_TEXT > inches:  # not even upright names have room
-            self._outside = []
+            self._unnamed, self._outside = [placed.box.name for placed in self._outside], []
         widths = np.array([text_inches(x.box.name, LABEL) + 0.06 for x in self._outside])
         wanted = np.array([placed.x for placed in self._outside])
         self._centres = spread(wanted, widths * self._per_inch, *limits)
@@ -187,6 +188,11 @@ class _Lanes:
         if self._left_out:
             crowded = f"more than {_MOST_LANES} overlap"
             warn(f"the figure leaves out {plural(self._left_out, 'feature')}, where {crowded}.")
+        if self._unnamed:
+            warn(
+                f"the figure has no room to name {quoted_list(self._unnamed, most=3)}. "
+                "Draw fewer positions, or choose a wider `size`."
+            )
         ax.set_ylim((0, self.height) if self._names_above else (self.height, 0))
         outlines, colours, lines = [], [], []
         for box, x, y, name_fits in self._placed:

@@ -5,27 +5,28 @@ from typing import Unpack
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
 from seqentropy._support.arrays import Texts
 from seqentropy.gain.ranking import Gains
 from seqentropy.plot.captions import position_label
 from seqentropy.plot.histograms import named_bars
+from seqentropy.plot.layout import Layout, left_margin, numbered
 from seqentropy.plot.options import FigureOptions
 from seqentropy.plot.sites import places_of
-from seqentropy.plot.spikes import draw_peaks
+from seqentropy.plot.spikes import Scores, ScoreStyle
 from seqentropy.plot.style import (
-    BLUE,
-    PAGE_WIDTH,
     add_title,
+    inches_of,
     literal,
     note_nothing,
     panel,
     styled,
-    whole_ticks,
     with_unit,
 )
 
 _MOST_BARS = 30
+_STAR = "* q < 0.05"
 _LEAST_BAR, _MARGINS = 0.13, 1.1
 """In inches."""
 
@@ -34,7 +35,8 @@ _LEAST_BAR, _MARGINS = 0.13, 1.1
 def gains(result: Gains, *, ax: Axes | None = None, **options: Unpack[FigureOptions]) -> Figure:
     """Draw a bar for each of a table's best attributes, or a spike for each site of an alignment.
 
-    There are at most 30 bars. If the gains were tested, a star marks a q-value under 0.05.
+    There are at most 30 bars. Dense spikes are pale, under a running mean.
+    If the gains were tested, a star marks a q-value under 0.05.
 
     Parameters
     ----------
@@ -57,30 +59,31 @@ def gains(result: Gains, *, ax: Axes | None = None, **options: Unpack[FigureOpti
     """
     is_set = result.gain_ratio is None
     label = with_unit("Joint gain of the set so far" if is_set else "Information gain", result.base)
-    if result.q_value is not None:
-        label += "\n* q < 0.05"
     if result.info is None or result.column is None:
         return _bars(result, label, ax, options)
-    figure, ax = panel(ax, PAGE_WIDTH, 2.7, options)
-    numbering = result.info.numbering
-    x = places_of(numbering, result.column)
-    ax.set(xlim=(x.min() - 1, x.max() + 1), xlabel=position_label(numbering), ylabel=label)
-    whole_ticks(ax.xaxis)
-    add_title(ax, f"{len(result.classes):,} groups, {result.rows:,} sequences", options)
-    names = (result.attribute + _stars(result)).tolist()
-    draw_peaks(ax, x, result.gain, names, np.ones(len(x)), BLUE)
-    return figure
+    x = places_of(result.info.numbering, result.column)
+    scores, margin = Scores(x, result.gain, np.ones(len(x))), 0.5 + np.ptp(x) / 100
+    style = ScoreStyle.for_peaks(scores, np.ptp(x) + 1, "positions (variable sites only)")
+    title = f"{literal(result.info.name, 40)}: {result.rows:,} sequences"
+    layout = Layout(ax, options, f"{title} in {len(result.classes):,} groups")
+    layout.x_label, layout.legend = position_label(result.info.numbering), style.legend
+    if result.q_value is not None:
+        layout.legend.append(Patch(visible=False, label=_STAR))
+    names, limits = result.attribute + _stars(result), (x.min() - margin, x.max() + margin)
+    tracks = [numbered(style.track(scores, names.__getitem__, limits, label, height=1.8))]
+    layout.left = left_margin(tracks)
+    return layout.draw(tracks)
 
 
 def _bars(result: Gains, label: str, ax: Axes | None, options: FigureOptions) -> Figure:
     figure, ax = panel(ax, 5.2, _MARGINS + 0.19 * min(len(result), _MOST_BARS), options)
-    room = ax.bbox.height / figure.dpi - 0.3
+    room = inches_of(ax)[1] - 0.3
     shown = result.take(slice(int(np.clip(room / _LEAST_BAR, 4, _MOST_BARS))))
     if len(shown):
         named_bars(ax, shown.attribute.tolist(), shown.gain, _stars(shown))
     else:
         note_nothing(ax, "No attribute has any gain")
-    ax.set_xlabel(label)
+    ax.set_xlabel(label if result.q_value is None else f"{label}\n{_STAR}")
     title = f"{literal(result.target, 30)}: {len(result.classes):,} classes, {result.rows:,} rows"
     best = f"; best {len(shown)} of {len(result):,}" if len(shown) < len(result) else ""
     add_title(ax, title + best, options)

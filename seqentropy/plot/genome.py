@@ -99,7 +99,7 @@ def _panels(overviews: list[Overview], layout: Layout) -> list[Track]:
     if is_reads:
         headings = [literal(name, 200) for name in names_of(results)]
         _line_up_samples(overviews)
-    longest = max(x.limits[1] - x.limits[0] for x in overviews)
+    longest = max(x.span for x in overviews)
     style = ScoreStyle.shared_by([x.scores for x in overviews], longest, overviews[0].unit)
     layout.legend += style.legend
     layout.x_label = shared_label(x.x_label for x in overviews)
@@ -111,7 +111,7 @@ def _panels(overviews: list[Overview], layout: Layout) -> list[Track]:
     layout.left = left_margin([track for tracks in own for track in tracks])
     stacked = []
     for overview, heading, (score, *coverage) in zip(overviews, headings, own, strict=True):
-        share = max((overview.limits[1] - overview.limits[0]) / longest, _NARROWEST)
+        share = max(overview.span / longest, _NARROWEST)
         first, *others = overview.surrounded([score], coverage, share * layout.track_width)
         tracks = [dataclasses.replace(first, heading=heading, above=0.17), *others]
         stacked += [dataclasses.replace(track, width=share) for track in tracks]

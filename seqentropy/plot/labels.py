@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from seqentropy._support.arrays import Floats
-from seqentropy.plot.style import GREY, LABEL, text_inches
+from seqentropy.plot.style import GREY, LABEL, inches_of, text_inches
 
 MOST_PEAKS = 8
 HEADROOM = 0.2
@@ -15,10 +15,6 @@ _LEAST_HEIGHT = 0.15
 _LONGEST_LEADER = 0.9
 _TIED = 0.99
 """Two peaks are tied if the lower reaches this share of the higher."""
-
-
-def inches_of(ax: Axes) -> tuple[float, float]:
-    return ax.bbox.width / ax.figure.dpi, ax.bbox.height / ax.figure.dpi
 
 
 def spread(wanted: Floats, widths: Floats, low: float, high: float) -> Floats:

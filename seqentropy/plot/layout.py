@@ -25,6 +25,8 @@ from seqentropy.plot.style import (
     SMALLEST,
     TITLE,
     Page,
+    cleared_size,
+    figure_of,
     shortened,
     text_inches,
     title_text,
@@ -100,7 +102,7 @@ class Layout:
 
     def __init__(self, ax: Axes | None, options: FigureOptions, title: str) -> None:
         self._ax, self._options, self._title = ax, options, title
-        width, self.fixed_height = requested_inches(options) if ax is None else _inches_of(ax)
+        width, self.fixed_height = requested_inches(options) if ax is None else cleared_size(ax)
         self.width, self._may_narrow = width or PAGE_WIDTH, width is None
         self.page_height = PAGE_HEIGHT
         self.left = 0.0
@@ -164,12 +166,14 @@ class Layout:
             top, bottom = spans[quantity]
             text = _in_two_lines(quantity, bottom - top + 0.1)
             x = self.left - _names_width(beside) - _LINE * (1 if "\n" in text else 0.8)
-            canvas.text(x, (top + bottom) / 2, text, rotation=90, **_CENTRED)
+            is_long = max(map(text_inches, text.splitlines())) > bottom - top + 0.2
+            size = SMALLEST if is_long else SMALL
+            canvas.text(x, (top + bottom) / 2, text, size=size, rotation=90, **_CENTRED)
         widest = max(track.width for track in tracks) * self.track_width
         for number, line in enumerate(self._x_label_lines):
             half = text_inches(line) / 2 + _EDGE
             x = min(max(self.left + widest / 2, half), self.width - half)
-            canvas.text(x, y + (number + 0.6) * _LINE, line, **_CENTRED)
+            canvas.text(x, y + (number + 0.6) * _LINE, line, size=SMALL, **_CENTRED)
         return canvas.figure
 
     def _hide_overhanging_number(self, ax: Axes, track: Track) -> None:
@@ -228,7 +232,7 @@ class Layout:
         return y + rows * _LINE + _EDGE
 
 
-_CENTRED: dict[str, Any] = {"size": SMALL, "ha": "center", "va": "center"}
+_CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 
 
 def _in_two_lines(text: str, inches: float) -> str:
@@ -240,26 +244,14 @@ def _in_two_lines(text: str, inches: float) -> str:
     return f"{text[:at]}\n{text[at + 1 :]}"
 
 
-def _inches_of(ax: Axes) -> tuple[float, float]:
-    """Empty the user's axes of their frame, and return the size that they then have."""
-    ax.set_axis_off()
-    figure = ax.get_figure(root=True)
-    assert figure is not None
-    if engine := figure.get_layout_engine():
-        engine.execute(figure)
-    return ax.bbox.width / figure.dpi, ax.bbox.height / figure.dpi
-
-
 class _Canvas:
     """Places things by inches, on a new figure or within the user's axes."""
 
     def __init__(self, ax: Axes | None, width: float, height: float) -> None:
         self._owner: Axes | Figure = ax or Page((width, height))
         self._width, self._height = width, height
-        figure = self._owner.get_figure(root=True)
-        assert figure is not None
-        self.figure = figure
-        self._transform = ax.transAxes if ax else figure.transFigure
+        self.figure = figure_of(self._owner)
+        self._transform = ax.transAxes if ax else self.figure.transFigure
 
     def _place(self, x: float, y: float) -> tuple[float, float]:
         return x / self._width, 1 - y / self._height

@@ -1,4 +1,4 @@
-"""Refusing a figure whose text does not fit the size that was asked for."""
+"""Checks that a figure's text can be read: that it fits the size, and that the font has it."""
 
 import warnings
 from typing import Any
@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox
 
+from seqentropy.errors import quoted_list, warn
 from seqentropy.plot.options import too_small
 
 _DPI = 200
@@ -33,6 +36,18 @@ class _TextRecorder(RendererAgg):
             self.lines.append(s)
             box = Bbox.from_bounds(0, -descent, width, height)
             self.boxes.append(Bbox(np.sort(place.transform(box.get_points()), axis=0)).padded(-1))
+
+
+def warn_of_missing_letters(figure: Figure, font: str | None) -> None:
+    """Warn of letters that neither the chosen font nor DejaVu Sans has."""
+    letters = dict.fromkeys("".join(text.get_text() for text in figure.findobj(Text)))
+    fonts = [get_font(findfont(FontProperties(family=[x]))) for x in (font, "DejaVu Sans") if x]
+    missing = [x for x in letters if x != "\n" and not any(y.get_char_index(ord(x)) for y in fonts)]
+    if missing:
+        warn(
+            f"the figure's font lacks {quoted_list(missing)}, and draws a box instead. "
+            "Use `font` to name a font that has every letter."
+        )
 
 
 def require_legible(figure: Figure) -> None:

@@ -26,7 +26,7 @@ from seqentropy.plot.layout import Layout, Track
 from seqentropy.plot.options import FigureOptions
 from seqentropy.plot.residues import MONOSPACE, Scheme
 from seqentropy.plot.sites import column_widths, first_results, occupancy, shown_columns
-from seqentropy.plot.style import styled, with_unit
+from seqentropy.plot.style import note_nothing, styled, with_unit
 from seqentropy.plot.wrapping import ColumnWidths, Row, Wrapping, score_axis
 
 MAX_STACKS = 2_000
@@ -99,6 +99,8 @@ def logo(
         _draw_stacks(ax, row, group, letter_heights(group, correction=correction), colours, top)
         wrapping.shade_divergent(ax, row)
         score_axis(ax, top)
+        if not group.counted[row.start : row.stop].any():
+            note_nothing(ax, "No residue")
 
     def tracks_of(row: Row) -> list[Track]:
         sizes = profile.group_rows

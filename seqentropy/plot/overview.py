@@ -17,19 +17,8 @@ from seqentropy.plot.heat_map import HeatMap
 from seqentropy.plot.layout import Layout, Track, left_margin, numbered
 from seqentropy.plot.secondary_structure import structure_track
 from seqentropy.plot.sites import Sites, by_group, is_one_gene, occupancy, positions_of, rows_of
-from seqentropy.plot.spikes import (
-    Scores,
-    ScoreStyle,
-    bin_edges,
-    bins_of,
-    numbers_width,
-)
-from seqentropy.plot.style import (
-    INK,
-    LABEL,
-    score_label,
-    with_unit,
-)
+from seqentropy.plot.spikes import PALE_INK, Scores, ScoreStyle, bin_edges, bins_of
+from seqentropy.plot.style import INK, LABEL, score_label, with_unit
 
 _MOST_GROUP_PANELS = 6
 _COVERED, _NOT_MEASURED = "#B4BDC4", "#F0F0F0"
@@ -61,8 +50,15 @@ class Overview:
         margin = 0.5 + np.ptp(shown) / 100 * result.variable_only
         self.limits = shown.min() - margin, shown.max() + margin
         self.scores = self._scores_of(sites)
-        is_amino_acids = isinstance(result, Codons) and score == "entropy"
-        self._quantity = score_label("amino-acid entropy" if is_amino_acids else score, result.base)
+        if isinstance(result, Profile) and result.k > 1 and score != "conservation":
+            score = f"{result.k}-mer {score}"
+        elif isinstance(result, Codons) and score == "entropy":
+            score = "amino-acid entropy"
+        self._quantity = score_label(score, result.base)
+
+    @property
+    def span(self) -> float:
+        return float(self.limits[1] - self.limits[0])
 
     @property
     def unit(self) -> str:
@@ -73,7 +69,7 @@ class Overview:
         """Return the tracks of a figure that shows this result and no other."""
         layout.x_label = self.x_label
         every = [self._scores_of(group) for group in self._groups.values()]
-        style = ScoreStyle.shared_by(every, self.limits[1] - self.limits[0], self.unit)
+        style = ScoreStyle.shared_by(every, self.span, self.unit)
         if self.result.group is None:
             layout.legend += style.legend
             return self.fitted([self.score_track(style, height=1.8)], layout)
@@ -81,15 +77,11 @@ class Overview:
         if len(every) <= _MOST_GROUP_PANELS:
             layout.legend = style.legend
             panels = [
-                Track(
-                    0.6,
-                    partial(style.draw, scores, None),
-                    self.limits,
+                dataclasses.replace(
+                    style.track(scores, None, self.limits, self._quantity, height=0.6),
                     least_height=0.25,
                     above=0.1,
                     names=[group_label(name, self.result.group_rows[name], layout.name_width)],
-                    numbers=numbers_width(style.highest),
-                    quantity=self._quantity,
                 )
                 for name, scores in zip(self._groups, every, strict=True)
             ]
@@ -122,36 +114,17 @@ class Overview:
 
     def score_track(self, style: ScoreStyle, height: float) -> Track:
         names = None if style.window else self._namer(self._score)
-        draw = partial(style.draw, self.scores, names)
-        least = 0.3 if style.window else 0.38
-        return Track(
-            height,
-            draw,
-            self.limits,
-            least,
-            above=0.05,
-            numbers=numbers_width(style.highest),
-            quantity=self._quantity,
-        )
+        return style.track(self.scores, names, self.limits, self._quantity, height)
 
     def coverage_tracks(self) -> list[Track]:
         """Return the track of coverage, or none if only the variable sites are known."""
         if self.result.variable_only:
             return []
         if self.result.info.is_reads:
-            return [
-                Track(0.26, self._draw_depth, self.limits, above=0.1, names=["Depth"], numbers=0.3)
-            ]
-        return [
-            Track(
-                0.2,
-                self._draw_coverage,
-                self.limits,
-                above=0.1,
-                names=["Coverage\n(%)"],
-                numbers=0.24,
-            )
-        ]
+            height, draw, name, numbers = 0.26, self._draw_depth, "Depth", 0.3
+        else:
+            height, draw, name, numbers = 0.2, self._draw_coverage, "Coverage\n(%)", 0.24
+        return [Track(height, draw, self.limits, above=0.1, names=[name], numbers=numbers)]
 
     def _scores_of(self, group: Sites) -> Scores:
         return Scores(self._x, getattr(group, self._score), occupancy(group))
@@ -164,18 +137,15 @@ class Overview:
         # A site that one whole group lacks is no less divergent for that.
         fullest = np.max([occupancy(group) for group in self._groups.values()], axis=0)
         scores = Scores(self._x, self._sites.divergence, fullest)
-        style = ScoreStyle(scores.highest, None, INK, self.unit)
-        draw = partial(style.draw, scores, self._namer("divergence"))
+        style = ScoreStyle.for_peaks(scores, self.span, self.unit)
+        style = dataclasses.replace(style, colour=INK, pale_colour=PALE_INK)
         quantity = with_unit("Divergence", self.result.base)
-        return Track(
-            1,
-            draw,
-            self.limits,
-            least_height=0.5,
-            above=0.05,
-            numbers=numbers_width(style.highest),
-            quantity=quantity,
-        )
+        track = style.track(scores, self._namer("divergence"), self.limits, quantity, height=1)
+        if style.window:  # the legend is that of the groups
+            track = dataclasses.replace(
+                track, above=0.17, heading=f"Line: {style.mean_label.lower()}"
+            )
+        return dataclasses.replace(track, least_height=0.5)
 
     def _draw_coverage(self, ax: Axes) -> None:
         groups = self._groups.values()

@@ -11,7 +11,7 @@ from seqentropy._support.arrays import Floats
 from seqentropy.alignment.profile import Profile
 from seqentropy.alphabet import DNA
 from seqentropy.plot.layout import Track
-from seqentropy.plot.style import GREY, INK
+from seqentropy.plot.style import GREY, INK, inches_of
 
 # A dot is a column that was inserted, and does not end what it lies in.
 _PROTEIN = {"helix": r"[HGI](\.*[HGI]){2,}", "right": r"E(\.*E)+"}
@@ -37,7 +37,7 @@ def structure_track(profile: Profile, x: Floats, limits: tuple[float, float]) ->
 def _draw(spans: list[tuple[str, float, float]], ax: Axes) -> None:
     """Draw a coil for a helix, and an arrow for a strand or one side of a stem."""
     low, high = ax.get_xlim()
-    per_inch = (high - low) / (ax.bbox.width / ax.figure.dpi)
+    per_inch = (high - low) / inches_of(ax)[0]
     ax.set_ylim(-1.1, 1.1)
     arrows, loops = [], [low]
     for shape, left, right in sorted(spans, key=lambda span: span[1]):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +14,12 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from seqentropy._support.arrays import Floats, Ints, divide_or_nan
-from seqentropy.plot.labels import HEADROOM, inches_of, label_peaks
+from seqentropy.plot.labels import HEADROOM, label_peaks
+from seqentropy.plot.layout import Track
 from seqentropy.plot.sites import THIN
-from seqentropy.plot.style import BLUE, LABEL, PALE, note_nothing, text_inches
+from seqentropy.plot.style import BLUE, LABEL, PALE, inches_of, note_nothing, text_inches
 
-PALE_BLUE = "#BBD8EA"
+PALE_BLUE, PALE_INK = "#BBD8EA", "#BFBFBF"
 _PER_INCH = 200
 _FEWEST_SMOOTHED = 150
 
@@ -42,10 +44,9 @@ class Scores(NamedTuple):
     def is_dense(self) -> bool:
         """Say whether spikes would make a wall: tall ones stand in most of 300 equal stretches."""
         stretch = ((self.x - self.x.min()) * (300 / (np.ptp(self.x) + 1))).astype(np.int64)
-        tall = stretch[self.solid > np.nanmax(self.solid, initial=0) / 4]
-        return (
-            len(self.x) >= _FEWEST_SMOOTHED and len(np.unique(tall)) > len(np.unique(stretch)) / 2
-        )
+        scored = stretch[~np.isnan(self.solid)]
+        tall = stretch[self.solid > self.highest / 4]
+        return len(scored) >= _FEWEST_SMOOTHED and len(np.unique(tall)) > len(np.unique(scored)) / 2
 
     def smoothed(self, window: int) -> tuple[Floats, Floats]:
         """Return places, and the mean in a window around each, with sites weighed by occupancy."""
@@ -120,6 +121,13 @@ class ScoreStyle:
     colour: str = BLUE
     unit: str = "positions"
     has_spikes: bool = True
+    pale_colour: str = PALE_BLUE
+    """Of the spikes under a running mean."""
+
+    @classmethod
+    def for_peaks(cls, scores: Scores, span: float, unit: str) -> "ScoreStyle":
+        """Choose as `shared_by` does, but keep the spikes, since the highest are to be named."""
+        return cls(scores.highest, window_for(span) if scores.is_dense() else None, unit=unit)
 
     @classmethod
     def shared_by(cls, panels: Sequence[Scores], span: float, unit: str) -> "ScoreStyle":
@@ -135,33 +143,46 @@ class ScoreStyle:
         return cls(highest, window, unit=unit)
 
     @property
+    def mean_label(self) -> str:
+        return f"Mean of {self.window:,} {self.unit}" if self.window else ""
+
+    @property
     def legend(self) -> list[Artist]:
         if not self.window:
             return []
-        mean = Line2D([], [], color=self.colour, lw=1, label=f"Mean of {self.window:,} {self.unit}")
-        return (
-            [mean, Patch(color=PALE_BLUE, lw=0, label="Each site")] if self.has_spikes else [mean]
+        mean = Line2D([], [], color=self.colour, lw=1, label=self.mean_label)
+        sites = Patch(color=self.pale_colour, lw=0, label="Each site")
+        return [mean, sites] if self.has_spikes else [mean]
+
+    def track(
+        self,
+        scores: Scores,
+        name: Callable[[int], str] | None,
+        limits: tuple[float, float],
+        quantity: str,
+        height: float,
+    ) -> Track:
+        """Return one panel. With `name`, which names a site by its index, peaks are labelled."""
+        return Track(
+            height,
+            partial(self._draw, scores, name),
+            limits,
+            least_height=0.38 if name else 0.3,
+            above=0.05,
+            numbers=numbers_width(self.highest),
+            quantity=quantity,
         )
 
-    def draw(self, scores: Scores, name: Callable[[int], str] | None, ax: Axes) -> None:
-        """Draw one panel. With `name`, which names a site by its index, the peaks are labelled."""
+    def _draw(self, scores: Scores, name: Callable[[int], str] | None, ax: Axes) -> None:
         value_axis(ax, self.highest, with_names=name is not None)
         if self.has_spikes:
-            draw_spikes(ax, scores, PALE_BLUE if self.window else self.colour)
+            draw_spikes(ax, scores, self.pale_colour if self.window else self.colour)
         if self.window:
             ax.plot(*scores.smoothed(self.window), color=self.colour, linewidth=1)
         if not scores.highest:
             note_nothing(ax, "No value" if np.isnan(scores.y).all() else "Every value is zero")
         elif name:
             label_peaks(ax, scores.x, scores.solid, name, self.colour)
-
-
-def draw_peaks(
-    ax: Axes, x: Floats, y: Floats, names: Sequence[str], coverage: Floats, colour: str
-) -> None:
-    """Draw spikes on a scale of their own, and name the highest."""
-    scores = Scores(x, y, coverage)
-    ScoreStyle(scores.highest, colour=colour).draw(scores, names.__getitem__, ax)
 
 
 def _highest_by_pixel(ax: Axes, x: Floats, y: Floats) -> Ints:

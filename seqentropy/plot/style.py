@@ -3,14 +3,14 @@
 import functools
 import inspect
 import io
+import math
 import warnings
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import PurePath
 from typing import Any, ParamSpec, cast
 
 import matplotlib.style
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
@@ -20,7 +20,7 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from seqentropy.errors import OptionError
 from seqentropy.measures.units import Base, unit_name
-from seqentropy.plot.legibility import require_legible
+from seqentropy.plot.legibility import require_legible, warn_of_missing_letters
 from seqentropy.plot.options import FigureOptions, check_options, figure_inches
 
 Arguments = ParamSpec("Arguments")
@@ -67,11 +67,16 @@ _SETTINGS: dict[Any, Any] = {
 _UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
-def _our_style(font: str | None) -> AbstractContextManager[None]:
+@contextmanager
+def _our_style(font: str | None) -> Iterator[None]:
     """Start from matplotlib's defaults, so that no setting of the user's changes our figure."""
     # DejaVu Sans supplies the letters that a font lacks, and the last is for viewers of SVG.
     families = list(dict.fromkeys([font or "DejaVu Sans", "DejaVu Sans", "sans-serif"]))
-    return matplotlib.style.context(["default", {**_SETTINGS, "font.family": families}])
+    settings = {**_SETTINGS, "font.family": families}
+    with matplotlib.style.context(["default", settings]), warnings.catch_warnings():
+        # matplotlib warns of each letter at each use. `warn_of_missing_letters` does so once.
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        yield
 
 
 class Page(Figure):
@@ -109,6 +114,7 @@ def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
             figure = draw(*args, **given)
         if isinstance(figure, Page):
             figure.font = options.get("font")
+            warn_of_missing_letters(figure, figure.font)
         if options.get("size") is not None:
             require_legible(figure)
         return figure
@@ -126,9 +132,26 @@ def panel(
 ) -> tuple[Figure, Axes]:
     """Return the caller's axes, or else new ones on a `page` of their own."""
     ax = ax or page(width, height, options or {}).subplots()
-    figure = ax.get_figure(root=True)
+    return figure_of(ax), ax
+
+
+def figure_of(part: Axes | Figure) -> Figure:
+    figure = part.get_figure(root=True)
     assert figure is not None
-    return figure, ax
+    return figure
+
+
+def inches_of(ax: Axes) -> tuple[float, float]:
+    return ax.bbox.width / ax.figure.dpi, ax.bbox.height / ax.figure.dpi
+
+
+def cleared_size(ax: Axes) -> tuple[float, float]:
+    """Empty the user's axes of their frame, and return the inches that they then have."""
+    ax.set_axis_off()
+    figure = figure_of(ax)
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    return inches_of(ax)
 
 
 def add_title(over: Axes | Figure, default: str, options: FigureOptions) -> None:
@@ -137,8 +160,7 @@ def add_title(over: Axes | Figure, default: str, options: FigureOptions) -> None
     Call it last, since a panel's width depends on its labels. A title that the user has already
     given to their own axes stays, unless they pass another.
     """
-    figure = over.get_figure(root=True)
-    assert figure is not None
+    figure = figure_of(over)
     if isinstance(over, Figure):
         if title := title_text(default, options, figure.get_figwidth() - 0.2):
             over.suptitle(title)
@@ -149,7 +171,7 @@ def add_title(over: Axes | Figure, default: str, options: FigureOptions) -> None
         with warnings.catch_warnings(action="ignore"):  # `require_legible` reports a lack of room
             engine.execute(figure)
     over.set_title("", loc="center")
-    over.set_title(title_text(default, options, over.bbox.width / figure.dpi), loc="left")
+    over.set_title(title_text(default, options, inches_of(over)[0]), loc="left")
 
 
 def title_text(default: str, options: FigureOptions, inches: float) -> str:
@@ -214,26 +236,27 @@ class _WholeTicks(MaxNLocator):
     """Round whole numbers, no more of them than the axis has room for."""
 
     def __init__(self, most: int) -> None:
-        super().__init__(most, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+        super().__init__(most, integer=True, steps=[1, 2, 5, 10], min_n_ticks=2)
         self._most = most
 
     def __call__(self) -> Sequence[float]:
         axis: Any = self.axis
-        width, height = axis.axes.bbox.size / axis.axes.figure.dpi
+        width, height = inches_of(axis.axes)
         digits = len(f"{max(map(abs, axis.get_view_interval())):,.0f}")
         room = width / (0.062 * digits + 0.1) if axis.axis_name == "x" else height / 0.2
         self.set_params(nbins=max(min(self._most, int(room)), 1))
-        return super().__call__()
+        low, high = sorted(axis.get_view_interval())
+        ticks = [x for x in super().__call__() if low <= x <= high and x % 1 == 0]
+        if len(ticks) < 2:
+            return ticks
+        # One number gives no scale, so the step is small enough for two, and may be too small.
+        return ticks[:: math.ceil((high - low) / room / (ticks[1] - ticks[0]))]
 
 
 def whole_ticks(axis: Any, most: int = 8) -> None:
     """Tick an axis of positions or counts: whole numbers, with their thousands marked."""
     axis.set_major_locator(_WholeTicks(most))
     axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-
-
-def side_legend(ax: Axes, handles: Sequence[Artist], labels: Sequence[str]) -> None:
-    ax.legend(handles, labels, loc="upper left", bbox_to_anchor=(1.01, 1), borderaxespad=0)
 
 
 def note_nothing(ax: Axes, text: str) -> None:

@@ -19,6 +19,7 @@ from seqentropy.plot.style import (
     SMALLEST,
     TITLE,
     Page,
+    cleared_size,
     literal,
     panel,
     styled,
@@ -87,9 +88,7 @@ def tree(
     >>> se.write(tree(model, size="double"), "tennis.pdf")
     """
     default = f"Decision tree for {literal(model.target, 30)}"
-    room = requested_inches(options)
-    if ax is not None:
-        room = ax.bbox.width / ax.figure.dpi, ax.bbox.height / ax.figure.dpi
+    room = requested_inches(options) if ax is None else cleared_size(ax)
     for levels in range(_most_levels(model.root), 0, -1):
         layout = _layout(model, levels)
         width = room[0] or max(layout.width, 3.4)

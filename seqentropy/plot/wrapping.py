@@ -18,7 +18,15 @@ from seqentropy.plot.features import Box, box_track, gene_boxes
 from seqentropy.plot.layout import Layout, Track, left_margin
 from seqentropy.plot.secondary_structure import structure_track
 from seqentropy.plot.sites import THIN, by_group, occupancy, places_of
-from seqentropy.plot.style import FAINT, INK, LABEL, POSTER_HEIGHT, text_inches, with_unit
+from seqentropy.plot.style import (
+    FAINT,
+    INK,
+    LABEL,
+    POSTER_HEIGHT,
+    inches_of,
+    text_inches,
+    with_unit,
+)
 
 _NUMBERS, _BETWEEN_ROWS = 0.17, 0.1
 _DIVERGENT = 0.9
@@ -229,7 +237,7 @@ class Wrapping:
 
 def score_axis(ax: Axes, top: float) -> None:
     """Give a low panel its axis, with as many round numbers as it has room for."""
-    room = ax.bbox.height / ax.figure.dpi / 0.16
+    room = inches_of(ax)[1] / 0.16
     step = next((x for x in (0.5, 1, 2, 4) if top / x <= min(room, 4.5)), math.floor(top))
     ticks = np.arange(0, top + 1e-9, min(step, math.floor(10 * top) / 10) or top)
     ax.set_ylim(0, top)

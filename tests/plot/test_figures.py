@@ -149,3 +149,53 @@ def test_figures_are_placed_within_a_users_axes(layout):
     for ax in figure.axes:
         assert ax.child_axes
         assert all(ax.bbox.contains(*x) for own in ax.child_axes for x in own.bbox.corners())
+
+
+def test_letters_that_the_font_lacks_get_one_warning():
+    profile = se.column_entropy(records(人类="ACGT", 人="ACGA"), show_rows=2)
+    with pytest.warns(se.InputWarning, match="font lacks '人', '类', and") as caught:
+        plot.conservation(profile, size="single").savefig(io.BytesIO(), format="pdf")
+    assert len(caught) == 1
+
+
+def test_a_letter_that_only_the_chosen_font_has_is_not_missing():
+    profile, title = se.column_entropy(["ACGT"]), "\N{SCRIPT SMALL G}"
+    assert title in drawn_texts(plot.conservation(profile, title=title, font="STIXGeneral"))
+    with pytest.warns(se.InputWarning, match="font lacks"):
+        plot.conservation(profile, title=title)
+
+
+def test_features_that_cannot_be_named_get_a_warning(tmp_path):
+    (tmp_path / "a.bed").write_text("".join(f"HBB_HUMAN\t{x}\t{x + 1}\ts{x}\n" for x in range(99)))
+    features = se.read_features(tmp_path / "a.bed")
+    with pytest.warns(se.InputWarning, match="no room to name 's0', 's1', 's2' and 96 more"):
+        figure = plot.genome(globins(), features=features)
+    assert "s0" not in drawn_texts(figure)
+
+
+FAR = records(**{"chr6/113836283-113836209": "ACGTT" * 15, "b": "AGGTA" * 15, "c": "TCGAT" * 15})
+
+
+@pytest.mark.parametrize("size", ["single", (75, 60)])
+def test_long_positions_are_numbered_twice_at_least_and_never_overlap(size):
+    profile = se.column_entropy(FAR, reference="chr6")
+    figure = plot.genome(profile, size=size)
+    assert sum(text.startswith("113,836,") for text in drawn_texts(figure)) >= 2
+    assert text_faults(figure) == []
+
+
+def test_long_positions_fit_a_narrow_map_of_covariation():
+    assert text_faults(plot.covariation(se.covariation(FAR, reference="chr6"), size="single")) == []
+
+
+def test_a_map_of_covariation_keeps_its_type_in_a_users_axes():
+    figure = plot.covariation(se.covariation(GLOBINS), ax=Figure().subplots(), title="")
+    assert {line.points for line in drawn_lines(figure)} == {7}
+
+
+def test_the_axis_says_that_words_were_counted():
+    assert "3-mer entropy (bits)" in drawn_texts(FIGURES["words"]())
+
+
+def test_a_logo_of_gaps_says_so():
+    assert "No residue" in drawn_texts(plot.logo(se.column_entropy(["--", "--"], alphabet="dna")))

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
-from drawn import drawn_lines, drawn_texts, millimetres, text_faults
+from drawn import drawn_lines, drawn_texts, millimetres, records, spikes, text_faults
 from matplotlib.figure import Figure
 
 import seqentropy as se
+from seqentropy.plot.spikes import PALE_BLUE, PALE_INK
 from support import DATA, near
 
 TENNIS = se.read_table(DATA / "tennis.csv")
@@ -82,3 +83,26 @@ def test_a_marker_is_named_and_tied_sites_are_not(size):
     figure = se.plot.gains(se.attribute_gains(rows, list("xxyy")), size=size)
     assert [x.get_text() for x in figure.axes[0].texts if x.get_text().isdigit()] == ["41"]
     assert text_faults(figure) == []
+
+
+def test_dense_gain_and_divergence_are_a_mean_over_pale_spikes_with_the_marker_named():
+    rows = ["A" * 601, "A" * 601, "A" * 600 + "G", "G" * 601]
+    groups = dict(zip("abcd", "xxyy", strict=True))
+    profile = se.column_entropy(records(**dict(zip("abcd", rows, strict=True))), groups=groups)
+    for figure, pale, name in [
+        (se.plot.gains(se.attribute_gains(rows, list("xxyy"))), PALE_BLUE, "601"),
+        (se.plot.genome(profile), PALE_INK, "601 A/G"),
+    ]:
+        ax = figure.axes[0]
+        # One of the two groups is split evenly: H(1/4) - 1/2.
+        assert set(spikes(ax, pale).values()) == {0.311, 1}
+        assert ax.lines[0].get_ydata()[:500] == near([0.311] * 500, 5e-4)
+        assert [text.get_text() for text in ax.texts] == [name]
+        assert any("ean of 10 positions" in text for text in drawn_texts(figure))
+        assert text_faults(figure) == []
+
+
+def test_a_tree_uses_the_room_that_a_layout_gives_its_axes():
+    ax = Figure((8, 3), layout="constrained").subplots(1, 2)[1]
+    figure = se.plot.tree(se.DecisionTree.fit(TENNIS, target="play"), ax=ax)
+    assert {"humidity", "wind"} <= set(drawn_texts(figure))

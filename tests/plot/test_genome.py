@@ -220,3 +220,8 @@ def test_the_covariation_map_puts_a_pair_at_its_two_columns():
     cells = image.get_array()
     assert np.argwhere(cells.filled(-1) == cells.max()).tolist() == [[0, 3], [3, 0]]
     assert image.get_clim() == (0, cells.max())
+
+
+def test_gappy_stretches_do_not_make_dense_variation_look_rare():
+    rows = [letter * 200 + "-" * 300 + letter for letter in "ACG"] + ["T" * 501]
+    assert "Mean of 10 positions" in drawn_texts(plot.genome(se.column_entropy(rows)))
