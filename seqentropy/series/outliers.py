@@ -41,7 +41,7 @@ def check_outliers(selection: Selection, options: CheckedOptions, strict: bool =
 
 
 def _only_rises(values: Floats) -> bool:
-    """Say whether each known value is above the last, as in a column of times."""
+    """Say whether each known value is above the last. The first few mostly settle it."""
     if len(values) < SHORTEST_RISE or any(values[i] >= values[i + 1] for i in range(5)):
         return False
     known = values[~np.isnan(values)]

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from seqentropy._support.arrays import Floats
 from seqentropy.errors import InputError, plural, quoted_list
 from seqentropy.io.series.columns import ReadingOptions, chosen_series, distinct_names
 from seqentropy.io.streams import StrPath, source_name
@@ -49,9 +50,9 @@ def wfdb_series(path: StrPath, options: ReadingOptions) -> Iterator[TimeSeries]:
         raise InputError("the path of a WFDB record cannot hold '::'. Rename it.")
     if options.beats:
         options.warn_unless_among(["beats"], "the intervals of `beats`", source)
-        return iter(
-            [named_series(_normal_intervals(wfdb, record, options.beats), record.name, source)]
-        )
+        intervals = _normal_intervals(wfdb, record, options.beats.lstrip("."))
+        yield named_series(intervals, record.name, source)
+        return
     options.warn_unless_among(["column", "ignore"], "a WFDB record", source)
     with _parser_errors():
         header = wfdb.rdheader(str(record), rd_segments=True)
@@ -68,12 +69,12 @@ def wfdb_series(path: StrPath, options: ReadingOptions) -> Iterator[TimeSeries]:
         rate = float(read.fs * read.samps_per_frame[0])
         return named_series(np.asarray(read.e_p_signal[0], np.float64), name, source, rate=rate)
 
-    return chosen_series(names, names, load, options, source, "channel")
+    yield from chosen_series(names, names, load, options, source, "channel")
 
 
-def _normal_intervals(wfdb: Any, record: Path, suffix: str) -> Any:
+def _normal_intervals(wfdb: Any, record: Path, suffix: str) -> Floats:
     """Return the seconds from each normal beat to the next beat, where that is normal too."""
-    file = record.parent / f"{record.name}.{suffix.lstrip('.')}"
+    file = record.parent / f"{record.name}.{suffix}"
     if not file.is_file():
         others = sorted(x.suffix[1:] for x in record.parent.iterdir() if x.stem == record.name)
         raise InputError(
@@ -83,7 +84,7 @@ def _normal_intervals(wfdb: Any, record: Path, suffix: str) -> Any:
     if not file.read_bytes().endswith(b"\0\0"):
         raise InputError(f"'{file.name}' is truncated, or is no annotation file.")
     with _parser_errors():
-        marks = wfdb.rdann(str(record), suffix.lstrip("."))
+        marks = wfdb.rdann(str(record), suffix)
     if not marks.fs:
         raise InputError(f"neither it nor '{file.name}' gives a sampling rate.")
     is_beat = np.array([label in _BEAT_LABELS for label in marks.symbol], bool)
@@ -96,7 +97,7 @@ def _normal_intervals(wfdb: Any, record: Path, suffix: str) -> Any:
             f"'{file.name}' marks {plural(repeated, 'beat')} on more than one lead, so its "
             "intervals would be wrong. Give annotations with one mark for each beat."
         )
-    return intervals / marks.fs
+    return np.asarray(intervals / marks.fs)
 
 
 def _check_signal_files(header: Any, folder: Path) -> None:
