@@ -3,6 +3,7 @@
 import bisect
 import contextlib
 import dataclasses
+import itertools
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -11,14 +12,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seqentropy._support.arrays import group_by_size
 from seqentropy.alphabet import PROTEIN, alphabet_named
 from seqentropy.errors import InputError, warn
 from seqentropy.io.streams import StrPath, source_name, suffix_of
-from seqentropy.sequence.batch import BATCH_BYTES, UNWRAPPED, Batch, batches_of
+from seqentropy.sequence.batch import BATCH_BYTES, UNWRAPPED, Batch, Entry, batches_of
 
 _MOST_CHECKED = 2_000
 """Of an index with more records, only those that are used and the last are checked."""
 _LONGEST_HEADER = 1 << 20
+_LETTERS_AT_ONCE = 1 << 23
 _HEAD_BYTES = 1 << 16
 # samtools would count position numbers as letters, and not read dots as "as the first row".
 _NEEDS_TIDYING = re.compile(rb"^[^>\n]*[\d.]", re.MULTILINE)
@@ -67,12 +70,21 @@ class IndexedFasta:
         self._line_width = max((line.line_letters for line in wrapped), default=UNWRAPPED)
 
     def batches(self, stretches: Iterable[tuple[str, str, int, int]]) -> Iterator[Batch]:
-        entries = (
-            (title, self._file.fetch(name, start, end) if start < end else "")
-            for title, name, start, end in stretches
-        )
+        wanted = list(stretches)
+        sizes = np.array([end - start for *_, start, end in wanted], np.int64)
+        groups = (wanted[rows] for rows in group_by_size(sizes, _LETTERS_AT_ONCE))
+        entries = itertools.chain.from_iterable(map(self._entries, groups))
         batches = batches_of(entries, self.source, self._stated, self._alphabet)
         return (dataclasses.replace(batch, line_width=self._line_width) for batch in batches)
+
+    def _entries(self, stretches: list[tuple[str, str, int, int]]) -> Iterator[Entry]:
+        """Fetch by position, since each jump in a compressed file inflates a whole block."""
+        letters = {
+            row: self._file.fetch(name, start, end)
+            for name, start, end, row in sorted((*x[1:], row) for row, x in enumerate(stretches))
+            if start < end
+        }
+        return ((title, letters.pop(row, "")) for row, (title, *_) in enumerate(stretches))
 
 
 def open_index(path: StrPath, ids: Collection[str], alphabet: str = "auto") -> IndexedFasta | None:

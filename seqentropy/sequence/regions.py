@@ -171,10 +171,12 @@ def _readings_of(given: Any) -> tuple[Region, ...]:
             f"A `region` is a text, or an id with a start and an end, not {given!r}. "
             "Read a file of them with read_regions."
         )
-    chrom, start, end = Region(*given[:3])
+    chrom, start, end = given if type(given) is Region else Region(*given[:3])
     if not (type(start) is type(end) is int and 0 <= start <= end):
         start = require_whole("start", start, 0, _TO_THE_END)
         end = require_whole("end", end, start, _TO_THE_END)
+    elif type(given) is Region and type(chrom) is str:
+        return (given,)
     name = given[3] if len(given) == 4 else getattr(given, "name", None)
     return (named_region(str(chrom), start, end, name),)
 

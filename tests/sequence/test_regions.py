@@ -246,3 +246,13 @@ def test_an_index_that_leaves_out_an_empty_record_fits(save):
     save("e.fa", ">empty\n>a\nACGTAC\n")
     save("e.fa.fai", "a\t6\t10\t6\t7\n")
     assert se.sequence_table(se.read_sequences("e.fa"), region="a:1-4").entropy.tolist() == [2]
+
+
+def test_regions_fetched_by_position_come_back_in_their_own_order(save, monkeypatch):
+    monkeypatch.setattr("seqentropy.io.fasta_index._LETTERS_AT_ONCE", 10)
+    save("g.fa", "".join(f">{name}\n{text}\n" for name, text in GENOME.items()))
+    pysam.tabix_compress("g.fa", "g.fa.gz")
+    pysam.faidx("g.fa.gz")
+    regions = [("b", 2, 5), ("a", 8, 12), ("a", 3, 3), ("a", 0, 12), ("b", 2, 5), ("b", 0, 2)]
+    found = se.mask(se.read_sequences("g.fa.gz"), region=regions)
+    assert [x.seq for x in found] == [GENOME[name][start:end] for name, start, end in regions]
