@@ -3,7 +3,7 @@
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from seqentropy._support.arrays import is_missing
@@ -38,6 +38,8 @@ class Grouping:
     index: IdIndex | None = None
     name_field: int | None = None
     by: str | None = None
+    header: tuple[str, str] | None = None
+    """The names above the ids and groups. If a row has the first for its id, they were data."""
 
     @classmethod
     def of(cls, selection: Selection, pieces: Iterable[Alignment]) -> "Grouping":
@@ -48,9 +50,11 @@ class Grouping:
         if hasattr(groups, "columns"):
             columns = selection.target, selection.id_column, selection.nominal
             table = Table.of(groups)
-            ids, labels = ids_and_labels(table, *columns, pieces)
+            ids, labels, header = ids_and_labels(table, *columns, pieces)
+            could_be_data = table.source and not by and not "".join(header).isdecimal()
             with errors_in_file(table.source):
-                return cls._by_id(ids, labels, by)
+                grouping = cls._by_id(ids, labels, by)
+            return replace(grouping, header=header) if could_be_data else grouping
         if selection.target is not None or selection.id_column is not None:
             raise OptionError("`target` and `id_column` are for a table as `groups`.")
         if hasattr(groups, "items"):
@@ -73,7 +77,7 @@ class Grouping:
         if self.index is None:
             return self.labels[matches.rows - 1] if matches.rows <= len(self.labels) else None
         if not (found := self.index.find(title)):
-            return None
+            return self.header[1] if self.header and title.split()[:1] == [self.header[0]] else None
         # Rows may share a name, as a protein's domains do, but not a whole id.
         matches.entries[found[1]] += found[0] == Match.EXACT
         return self.labels[found[1]]
@@ -130,8 +134,8 @@ def ids_and_labels(
     id_column: str | None,
     nominal: str | Iterable[str],
     pieces: Iterable[Alignment],
-) -> tuple[list[str], Iterable[str | None]]:
-    """Return a table's ids and groups. By default the ids are those that best match some rows."""
+) -> tuple[list[str], Iterable[str | None], tuple[str, str]]:
+    """Return a table's ids, groups and their names. By default the ids best match some rows."""
     target = None if target is None else table.find(target)
     if len(table) < 2 or (target is None and len(table) > 2):
         wanted = "choose the groups with `target`" if len(table) > 2 else "groups need their ids"
@@ -149,7 +153,7 @@ def ids_and_labels(
     target = target or next(name for name in table if name != id_column)
     is_as_typed = target in map(table.find, [nominal] if isinstance(nominal, str) else nominal)
     labels = table.columns[target]
-    return ids, labels.texts() if is_as_typed else labels.categories()
+    return ids, labels.texts() if is_as_typed else labels.categories(), (id_column, target)
 
 
 def _ids_in(table: Table, name: str) -> list[str]:

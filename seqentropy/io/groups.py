@@ -45,5 +45,6 @@ def read_groups(
     """
     table = read_table(path, **options)
     id_column = id_column or next(iter(table))
-    ids, labels = ids_and_labels(table, target, id_column, list(table) if nominal else (), ())
+    as_typed = list(table) if nominal else ()
+    ids, labels, _ = ids_and_labels(table, target, id_column, as_typed, ())
     return {name: label for name, label in zip(ids, labels, strict=True) if name}

@@ -215,3 +215,11 @@ def test_an_excluded_id_need_be_in_only_one_of_several_files(save):
     assert se.column_entropy(files, exclude=["ra", "rb"]).consensus.tolist() == ["C", "G"]
     with pytest.raises(se.InputError, match="no row is named 'rc'"):
         se.column_entropy(files, exclude=["ra", "rc"])
+
+
+def test_a_header_that_names_a_row_is_that_rows_group(save):
+    rows = {"frog": "A", "human": "C", "mouse": "C", "chick": "G", "duck": "G"}
+    text = "frog,amphibian\nhuman,mammal\nmouse,mammal\nchick,bird\nduck,bird\n"
+    found = se.column_entropy(rows, groups=se.read_table(save("a.csv", text)))
+    counted = dict(zip(found["group"], found["counted"], strict=True))
+    assert counted == {"mammal": 2, "bird": 2, "amphibian": 1}
