@@ -63,7 +63,7 @@ def gains(result: Gains, *, ax: Axes | None = None, **options: Unpack[FigureOpti
         return _bars(result, label, ax, options)
     x = places_of(result.info.numbering, result.column)
     scores, margin = Scores(x, result.gain, np.ones(len(x))), 0.5 + np.ptp(x) / 100
-    style = ScoreStyle.for_peaks(scores, np.ptp(x) + 1, "positions (variable sites only)")
+    style = ScoreStyle.for_peaks(scores, np.ptp(x) + 1, "positions")
     title = f"{literal(result.info.name, 40)}: {result.rows:,} sequences"
     layout = Layout(ax, options, f"{title} in {len(result.classes):,} groups")
     layout.x_label, layout.legend = position_label(result.info.numbering), style.legend

@@ -96,11 +96,14 @@ def logo(
     top = max(max_entropy(profile.alphabet.size, profile.base), stacks.max())
 
     def draw(group: Profile, row: Row, ax: Axes) -> None:
-        _draw_stacks(ax, row, group, letter_heights(group, correction=correction), colours, top)
+        heights = letter_heights(group, correction=correction)
+        _draw_stacks(ax, row, group, heights, colours, top)
         wrapping.shade_divergent(ax, row)
         score_axis(ax, top)
-        if not group.counted[row.start : row.stop].any():
+        if not group.counted[row.columns].any():
             note_nothing(ax, "No residue")
+        elif not heights.any() and (group.information > 0).any():
+            note_nothing(ax, "Too few rows")
 
     def tracks_of(row: Row) -> list[Track]:
         sizes = profile.group_rows

@@ -197,5 +197,12 @@ def test_the_axis_says_that_words_were_counted():
     assert "3-mer entropy (bits)" in drawn_texts(FIGURES["words"]())
 
 
+def test_a_logo_that_the_correction_empties_says_why():
+    groups = dict(zip("abcdef", "xxxxxy", strict=True))
+    profile = se.column_entropy(records(**dict.fromkeys(groups, "ACGT")), groups=groups)
+    assert drawn_texts(plot.logo(profile)).count("Too few rows") == 1
+    assert "Too few rows" not in drawn_texts(plot.logo(profile, correction=False))
+
+
 def test_a_logo_of_gaps_says_so():
     assert "No residue" in drawn_texts(plot.logo(se.column_entropy(["--", "--"], alphabet="dna")))
