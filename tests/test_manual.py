@@ -7,6 +7,7 @@ from examples import PAGES, ROOT, differences, shell
 from seqentropy.cli.main import cli
 
 
+@pytest.mark.timeout(600)  # the gallery draws every figure
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_examples_print_what_the_page_says_and_draw_its_pictures(page, tmp_path):
     assert differences(page, tmp_path) == []

@@ -1,6 +1,7 @@
 """Commands and calls share one path, and the public names are complete and documented."""
 
 import ast
+import functools
 import importlib
 import inspect
 import re
@@ -36,6 +37,8 @@ def public_functions():
             thing = getattr(package, name)
             if inspect.isclass(thing):
                 for method, member in inspect.getmembers(thing, inspect.isroutine):
+                    if isinstance(member, functools.cached_property):
+                        continue
                     is_ours = (getattr(member, "__module__", "") or "").startswith("seqentropy")
                     is_override = thing is not se.Result and hasattr(se.Result, method)
                     if is_ours and not (is_override or method.startswith("_")):

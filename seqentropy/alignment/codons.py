@@ -16,8 +16,8 @@ from seqentropy._support.arrays import (
     text_array,
 )
 from seqentropy.alignment import scores
+from seqentropy.alignment.alignment_options import GroupOptions, Selection
 from seqentropy.alignment.genes import Annotation
-from seqentropy.alignment.options import GroupOptions, Selection
 from seqentropy.alignment.profile import with_counts, with_same_columns
 from seqentropy.alignment.sites import (
     AlignmentResult,
@@ -27,9 +27,14 @@ from seqentropy.alignment.sites import (
     require_comparable_groups,
     sample_column,
 )
-from seqentropy.alignment.sources import AlignmentFiles, AnyAlignment, measure_each, require_rows
+from seqentropy.alignment.sources.each_alignment import (
+    AlignmentFiles,
+    AnyAlignment,
+    measure_each,
+    require_rows,
+)
+from seqentropy.alignment.sources.weights import check_weights, weighted
 from seqentropy.alignment.states import AMINO_ACIDS
-from seqentropy.alignment.weights import check_weights, weighted
 from seqentropy.errors import require_choice
 from seqentropy.measures.units import Base, nats_per_unit
 from seqentropy.results import Columns

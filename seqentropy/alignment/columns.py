@@ -9,13 +9,10 @@ import numpy as np
 
 from seqentropy._support.arrays import Floats, constant_column, divide_or_nan, snap_to_zero
 from seqentropy.alignment import scores
+from seqentropy.alignment.alignment_options import GroupOptions, Selection
 from seqentropy.alignment.counts import Counts
 from seqentropy.alignment.jsd import MAX_SMOOTH, jsd_scores
-from seqentropy.alignment.kmers import count_kmers
-from seqentropy.alignment.options import GroupOptions, Selection
-from seqentropy.alignment.profile import SCORES as SCORES
-from seqentropy.alignment.profile import Profile as Profile
-from seqentropy.alignment.profile import with_same_columns
+from seqentropy.alignment.profile import Profile, with_same_columns
 from seqentropy.alignment.sites import (
     CountSource,
     Sites,
@@ -23,8 +20,9 @@ from seqentropy.alignment.sites import (
     require_comparable_groups,
     sample_column,
 )
-from seqentropy.alignment.sources import AnyAlignment, measure_each, require_rows
-from seqentropy.alignment.weights import check_weights, weighted
+from seqentropy.alignment.sources.each_alignment import AnyAlignment, measure_each, require_rows
+from seqentropy.alignment.sources.kmer_counts import count_kmers
+from seqentropy.alignment.sources.weights import check_weights, weighted
 from seqentropy.alphabet import Alphabet
 from seqentropy.errors import OptionError, require_choice, require_whole
 from seqentropy.measures.estimators import ESTIMATORS

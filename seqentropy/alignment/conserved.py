@@ -16,14 +16,14 @@ from seqentropy._support.arrays import (
     offsets_of,
     text_array,
 )
+from seqentropy.alignment.alignment_options import AlignmentOptions, Selection
 from seqentropy.alignment.columns import profile_of
-from seqentropy.alignment.options import AlignmentOptions, Selection
 from seqentropy.alignment.profile import Profile
-from seqentropy.alignment.row_source import Rows, is_main_column
 from seqentropy.alignment.sites import AlignmentResult
-from seqentropy.alignment.sources import AnyAlignment, rows_of
+from seqentropy.alignment.sources.each_alignment import AnyAlignment, rows_of
+from seqentropy.alignment.sources.row_source import Rows, is_main_column
+from seqentropy.alignment.sources.weights import check_weights, weighted
 from seqentropy.alignment.states import States
-from seqentropy.alignment.weights import check_weights, weighted
 from seqentropy.alphabet import DNA
 from seqentropy.errors import InputError, require_between, require_whole, warn
 from seqentropy.results import TABLE_FORMATS, Columns

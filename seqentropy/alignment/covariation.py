@@ -10,11 +10,11 @@ from seqentropy._support import progress
 from seqentropy._support.arrays import Floats, Ints, divide_or_nan, snap_to_zero
 from seqentropy._support.threads import thread_map
 from seqentropy.alignment._covariation import information_with_later
-from seqentropy.alignment.options import AlignmentOptions, Selection
-from seqentropy.alignment.row_source import Rows
+from seqentropy.alignment.alignment_options import AlignmentOptions, Selection
 from seqentropy.alignment.sites import AlignmentResult
-from seqentropy.alignment.sources import AnyAlignment, rows_of
-from seqentropy.alignment.weights import check_weights, weighted
+from seqentropy.alignment.sources.each_alignment import AnyAlignment, rows_of
+from seqentropy.alignment.sources.row_source import Rows
+from seqentropy.alignment.sources.weights import check_weights, weighted
 from seqentropy.errors import InputError, require_between, require_whole
 from seqentropy.measures.units import Base, nats_per_unit
 

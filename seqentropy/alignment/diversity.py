@@ -10,8 +10,8 @@ import numpy as np
 from seqentropy._support.arrays import Floats, Ints, Texts, c_log_c, constant_column, divide_or_nan
 from seqentropy._support.threads import peek
 from seqentropy.alignment import scores
+from seqentropy.alignment.alignment_options import GroupOptions, Selection
 from seqentropy.alignment.intervals import Intervals, SiteValues, intervals_of, totals_by_interval
-from seqentropy.alignment.options import GroupOptions, Selection
 from seqentropy.alignment.permutation_test import MAX_PERMUTATIONS, p_values
 from seqentropy.alignment.profile import with_same_columns
 from seqentropy.alignment.sites import (
@@ -22,7 +22,7 @@ from seqentropy.alignment.sites import (
     group_column,
     sample_column,
 )
-from seqentropy.alignment.sources import AnyAlignment, measure_each, require_rows
+from seqentropy.alignment.sources.each_alignment import AnyAlignment, measure_each, require_rows
 from seqentropy.errors import InputError, OptionError, require_choice, require_whole
 from seqentropy.measures.units import Base, nats_per_unit, units_per_bit
 from seqentropy.results import TABLE_FORMATS, Track

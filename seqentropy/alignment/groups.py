@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from seqentropy._support.arrays import is_missing
+from seqentropy.alignment.alignment_options import Selection
 from seqentropy.alignment.dates import are_periods, period_of
 from seqentropy.alignment.ids import IdIndex, Match
-from seqentropy.alignment.options import Selection
 from seqentropy.alignment.rows import Alignment
 from seqentropy.errors import InputError, OptionError, errors_in_file, quoted_list, warn
 from seqentropy.table import Cells, Table

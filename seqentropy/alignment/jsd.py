@@ -3,8 +3,8 @@
 import numpy as np
 
 from seqentropy._support.arrays import Floats, divide_or_nan
-from seqentropy.alignment.row_source import Rows
-from seqentropy.alignment.weights import TOTAL_WEIGHT, capra_singh_states, weighted
+from seqentropy.alignment.sources.row_source import Rows
+from seqentropy.alignment.sources.weights import TOTAL_WEIGHT, capra_singh_states, weighted
 from seqentropy.alphabet import PROTEIN
 from seqentropy.errors import InputError, warn
 from seqentropy.sequence.background import BLOSUM62

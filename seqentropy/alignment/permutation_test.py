@@ -8,9 +8,9 @@ import numpy as np
 from seqentropy._support import progress
 from seqentropy._support.arrays import Bools, Bytes, Floats, Ints, c_log_c, divide_or_nan
 from seqentropy._support.threads import thread_map
-from seqentropy.alignment.column_store import ColumnStore
 from seqentropy.alignment.intervals import Intervals, positions_in_order
-from seqentropy.alignment.row_source import Rows
+from seqentropy.alignment.sources.column_store import ColumnStore
+from seqentropy.alignment.sources.row_source import Rows
 
 MAX_PERMUTATIONS = 1_000_000
 _SEED = 0

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 import numpy as np
 
 from seqentropy._support.arrays import Bytes, Ints, Texts, text_array
-from seqentropy.alignment.objects import rows_of
+from seqentropy.alignment.foreign_alignments import rows_of
 from seqentropy.alphabet import DNA, Alphabet, alphabet_named, is_rna
 from seqentropy.errors import InputError, errors_in_file
 from seqentropy.measures._bytes import count_bytes

@@ -10,13 +10,13 @@ import numpy as np
 
 from seqentropy._support.arrays import Bools, Ints
 from seqentropy.alignment import scores
+from seqentropy.alignment.alignment_options import AlignmentOptions, Selection
 from seqentropy.alignment.columns import profile_of
-from seqentropy.alignment.options import AlignmentOptions, Selection
-from seqentropy.alignment.passes import Replay
 from seqentropy.alignment.profile import Profile
 from seqentropy.alignment.rows import Alignment
 from seqentropy.alignment.sites import AlignmentInfo, Sites
-from seqentropy.alignment.sources import AnyAlignment, pieces_of, rows_of
+from seqentropy.alignment.sources.each_alignment import AnyAlignment, pieces_of, rows_of
+from seqentropy.alignment.sources.passes import Replay
 from seqentropy.alphabet import DNA
 from seqentropy.errors import InputError, require_between, warn
 

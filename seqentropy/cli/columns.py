@@ -2,8 +2,8 @@ import seqentropy as se
 from seqentropy.alignment.profile import SCORES
 from seqentropy.cli.alignment_summary import Measured
 from seqentropy.cli.command import Summary, subcommand
-from seqentropy.cli.inputs import read_background_option
 from seqentropy.cli.options import alignments, common, figures, tables
+from seqentropy.cli.options.files_or_text import read_background_option
 from seqentropy.io.outputs import Output
 from seqentropy.measures.units import unit_name
 from seqentropy.results import TABLE_FORMATS

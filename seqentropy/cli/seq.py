@@ -2,8 +2,8 @@ from typing import TypedDict
 
 import seqentropy as se
 from seqentropy.cli.command import Summary, subcommand
-from seqentropy.cli.inputs import read_background_option, read_region_option
 from seqentropy.cli.options import common, figures, sequences
+from seqentropy.cli.options.files_or_text import read_background_option, read_region_option
 from seqentropy.cli.summaries import Tally
 from seqentropy.io.outputs import Output
 from seqentropy.measures.units import unit_name

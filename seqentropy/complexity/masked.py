@@ -15,8 +15,8 @@ from seqentropy.complexity.methods import Method
 from seqentropy.errors import OptionError, warn
 from seqentropy.results import TABLE_FORMATS, Columns, Result
 from seqentropy.sequence.batch import Batch
+from seqentropy.sequence.record_selection import Selection
 from seqentropy.sequence.records import RECORD_FORMATS
-from seqentropy.sequence.selection import Selection
 from seqentropy.sequence.window_layout import window_options
 from seqentropy.sequence.window_table import Windows
 from seqentropy.sequence.windows import window_blocks

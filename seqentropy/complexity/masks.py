@@ -14,9 +14,9 @@ from seqentropy.complexity._spans import marked_runs
 from seqentropy.complexity.masked import LowComplexity, MaskedRecords, masked_letters
 from seqentropy.complexity.methods import Method, masking_method, require_alphabet
 from seqentropy.sequence.batch import Batch
+from seqentropy.sequence.record_selection import Job, Selection, map_inputs, map_selections
 from seqentropy.sequence.records import RecordStream, Sequences, is_sequence
 from seqentropy.sequence.regions import RegionsLike, as_regions
-from seqentropy.sequence.selection import Job, Selection, map_inputs, map_selections
 from seqentropy.sequence.short import one_batch
 
 LETTERS_AT_ONCE = 1 << 18

@@ -14,7 +14,7 @@ from seqentropy.alignment.genes import Gene
 from seqentropy.alignment.sites import AlignmentInfo
 from seqentropy.errors import InputError, plural, quoted_list, warn
 from seqentropy.table import Table
-from seqentropy.table.columns import Cells, Column, Values
+from seqentropy.table.cells import Cells, Column, Values
 
 Names = str | Iterable[str]
 

@@ -12,7 +12,7 @@ from seqentropy.errors import InputError
 from seqentropy.gain.dataset import Dataset, coded_column, coded_texts
 from seqentropy.gain.splits import Scores, best_cut, midpoint, score_rows
 from seqentropy.measures.units import Base, units_per_bit
-from seqentropy.table.columns import Values
+from seqentropy.table.cells import Values
 
 
 def information_gain(

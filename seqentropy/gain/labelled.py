@@ -2,10 +2,10 @@
 
 from typing import Any, Unpack
 
-from seqentropy.alignment.options import GroupOptions, Selection
+from seqentropy.alignment.alignment_options import GroupOptions, Selection
 from seqentropy.errors import InputError, OptionError
 from seqentropy.gain.dataset import Dataset, Names, from_table, warn_of_ids
-from seqentropy.gain.sites import SiteCounts, count_sites
+from seqentropy.gain.site_attributes import SiteCounts, count_sites
 from seqentropy.table import is_table
 
 _FOR_TABLES_TOO = ("target", "nominal", "ignore", "alphabet", "threads")

@@ -14,7 +14,7 @@ from seqentropy.gain.details import detail_of_rows, details
 from seqentropy.gain.information_gain import split_by
 from seqentropy.gain.labelled import Source, labelled, rows_of
 from seqentropy.gain.permutations import MAX_PERMUTATIONS, p_values, q_values
-from seqentropy.gain.sites import SiteCounts
+from seqentropy.gain.site_attributes import SiteCounts
 from seqentropy.gain.splits import Scores, score_rows, score_splits
 from seqentropy.measures.units import Base, units_per_bit
 from seqentropy.results import Result

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from seqentropy._support.arrays import Ints, Texts
+from seqentropy.alignment.alignment_options import Selection
 from seqentropy.alignment.ids import name_of
 from seqentropy.alignment.numbering import Numbering
-from seqentropy.alignment.options import Selection
-from seqentropy.alignment.reference_row import ReferenceName
-from seqentropy.alignment.row_source import Rows
+from seqentropy.alignment.reference import ReferenceName
 from seqentropy.alignment.sites import as_protein
-from seqentropy.alignment.sources import AnyAlignment, rows_of
+from seqentropy.alignment.sources.each_alignment import AnyAlignment, rows_of
+from seqentropy.alignment.sources.row_source import Rows
 from seqentropy.alignment.translation import Translation
 from seqentropy.errors import InputError
 from seqentropy.gain.dataset import Attribute, Sites
-from seqentropy.gain.sites import layout_of, symbols_of
+from seqentropy.gain.site_attributes import layout_of, symbols_of
 
 
 def values_at_sites(

@@ -10,7 +10,7 @@ from seqentropy._support.arrays import Floats, Ints, Texts, text_array
 from seqentropy.errors import InputError, quoted_list, warn
 from seqentropy.gain.dataset import Attribute
 from seqentropy.table import Table
-from seqentropy.table.columns import MISSING_MARKS, Cells, Column
+from seqentropy.table.cells import MISSING_MARKS, Cells, Column
 from seqentropy.table.spellings import normalize_label
 
 

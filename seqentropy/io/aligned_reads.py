@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from seqentropy.alignment.aligned_reads import OpenReads, Read, ReadFile, ReadOptions, Span
-from seqentropy.alignment.options import Selection
+from seqentropy.alignment.alignment_options import Selection
+from seqentropy.alignment.sources.aligned_reads import OpenReads, Read, ReadFile, ReadOptions, Span
 from seqentropy.errors import InputError, warn
-from seqentropy.io.genome import GenomeFile, open_genome
 from seqentropy.io.pipe import Pipe
+from seqentropy.io.reference_genome import GenomeFile, open_genome
 from seqentropy.io.streams import StrPath, Text, decoding, source_name
 
 if TYPE_CHECKING:

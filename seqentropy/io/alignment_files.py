@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from seqentropy._support.cluster import SharedPath
-from seqentropy.alignment.aligned_reads import ReadFile, ReadOptions
 from seqentropy.alignment.rows import Alignment
-from seqentropy.alignment.sources import AlignmentFiles
+from seqentropy.alignment.sources.aligned_reads import ReadFile, ReadOptions
+from seqentropy.alignment.sources.each_alignment import AlignmentFiles
 from seqentropy.errors import OptionError
 from seqentropy.io.aligned_reads import read_file
 from seqentropy.io.alignments import alignments_in
 from seqentropy.io.formats import SAM_START
-from seqentropy.io.genome import ReferenceFile as ReferenceFile
+from seqentropy.io.reference_genome import ReferenceFile as ReferenceFile
 from seqentropy.io.regions import read_regions
 from seqentropy.io.streams import StrPath, as_text, open_bytes, source_name
 from seqentropy.sequence.regions import Regions, RegionsLike

@@ -66,24 +66,28 @@ def read_regions(path: StrPath) -> list[Region]:
 def _interval(fields: list[str]) -> Region | None:
     if len(fields) < 3:
         return None
-    start, end = _position(fields[1]), _position(fields[2])
+    start, end = parse_position(fields[1]), parse_position(fields[2])
     if start is None or end is None or start > end:
         return None
     return named_region(fields[0], start, end, fields[3] if len(fields) > 3 else None)
 
 
 def _variant(fields: list[str]) -> Region | None:
-    if len(fields) < 4 or (position := _position(fields[1])) is None or not fields[3].isalpha():
+    if (
+        len(fields) < 4
+        or (position := parse_position(fields[1])) is None
+        or not fields[3].isalpha()
+    ):
         return None
     start = max(position - 1, 0)  # a telomere is at 0
     return named_region(fields[0], start, start + len(fields[3]), fields[2])
 
 
-def _position(text: str) -> int | None:
+def parse_position(text: str) -> int | None:
     """Read a whole number, also as R and pandas write one, but not as awk rounds one.
 
-    >>> _position("1e+05"), _position("250.0"), _position("2.5"), _position("1.23457e+08")
-    (100000, 250, None, None)
+    >>> [parse_position(x) for x in ("1e+05", "250.0", "2.5", "1.23457e+08")]
+    [100000, 250, None, None]
     """
     if not _DECIMAL.fullmatch(text):
         return None

@@ -42,7 +42,7 @@ FORMATS = {
     "defattr": _Format("structures", (".defattr",)),
     "pymol": _Format("structures", (".pml",)),
     "chimerax": _Format("structures", (".cxc",)),
-    "text": _Format("text"),
+    "text": _Format("printed"),
     "tree": _Format("trees", (".json",)),
     **{name: _Format("figures", (f".{name}",)) for name in FIGURE_FORMATS},
 }

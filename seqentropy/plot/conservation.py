@@ -13,9 +13,9 @@ from seqentropy.errors import warn
 from seqentropy.plot.captions import title_of
 from seqentropy.plot.conservation_tracks import ConservationTracks, marks_legend
 from seqentropy.plot.features import feature_boxes
+from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.genome import draw_overview
 from seqentropy.plot.layout import Layout
-from seqentropy.plot.options import FigureOptions
 from seqentropy.plot.residues import Scheme
 from seqentropy.plot.sites import first_results, require_score, shown_columns
 from seqentropy.plot.style import styled

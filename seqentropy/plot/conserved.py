@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 
 from seqentropy.alignment.conserved import ConservedRegions
 from seqentropy.plot.captions import title_of
+from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.layout import Layout, Track
-from seqentropy.plot.options import FigureOptions
 from seqentropy.plot.overview import Overview
 from seqentropy.plot.spikes import ScoreStyle
 from seqentropy.plot.style import LABEL, VERMILION, inches_of, styled, text_inches

@@ -13,7 +13,7 @@ from seqentropy._support.arrays import Floats, Ints
 from seqentropy.alignment.covariation import Covariation
 from seqentropy.errors import plural
 from seqentropy.plot.captions import position_label, title_of
-from seqentropy.plot.options import FigureOptions, figure_inches
+from seqentropy.plot.figure_options import FigureOptions, figure_inches
 from seqentropy.plot.style import (
     GREY,
     SMALL,

@@ -13,8 +13,8 @@ from seqentropy.plot.captions import title_of_several
 from seqentropy.plot.diversity_ranking import ranked_tracks
 from seqentropy.plot.diversity_time import time_tracks
 from seqentropy.plot.diversity_windows import window_tracks
+from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.layout import Layout
-from seqentropy.plot.options import FigureOptions
 from seqentropy.plot.sites import joined_blocks
 from seqentropy.plot.style import (
     styled,

@@ -10,9 +10,9 @@ from matplotlib.patches import Patch
 from seqentropy._support.arrays import Texts
 from seqentropy.gain.ranking import Gains
 from seqentropy.plot.captions import position_label
+from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.histograms import named_bars
 from seqentropy.plot.layout import Layout, left_margin, numbered
-from seqentropy.plot.options import FigureOptions
 from seqentropy.plot.sites import places_of
 from seqentropy.plot.spikes import Scores, ScoreStyle
 from seqentropy.plot.style import (

@@ -13,8 +13,8 @@ from seqentropy.alignment.profile import Profile
 from seqentropy.errors import InputError
 from seqentropy.plot.captions import names_of, shared_label, title_of, title_of_several
 from seqentropy.plot.features import feature_boxes
+from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.layout import Layout, Track, left_margin
-from seqentropy.plot.options import FigureOptions
 from seqentropy.plot.overview import Overview
 from seqentropy.plot.sites import Sites, first_results, require_score
 from seqentropy.plot.spikes import ScoreStyle

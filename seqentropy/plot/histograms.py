@@ -14,7 +14,7 @@ from seqentropy._support.arrays import Floats, Texts, text_array
 from seqentropy.complexity.filtered import FilterStats, ReadScores
 from seqentropy.errors import plural
 from seqentropy.measures.histogram import Histogram
-from seqentropy.plot.options import FigureOptions
+from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.overlay import add_legend, next_colour
 from seqentropy.plot.style import (
     BLUE,
@@ -30,7 +30,7 @@ from seqentropy.plot.style import (
     with_unit,
 )
 from seqentropy.sequence.entropy_table import SequenceTable
-from seqentropy.sequence.overview import MOST_NAMED, TableOverview
+from seqentropy.sequence.stream_overview import MOST_NAMED, TableOverview
 
 _BARS = "_named_bars"
 

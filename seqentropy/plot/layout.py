@@ -15,7 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from seqentropy.errors import OptionError
-from seqentropy.plot.options import FigureOptions, requested_inches, too_small
+from seqentropy.plot.figure_options import FigureOptions, requested_inches, too_small
 from seqentropy.plot.style import (
     LABEL,
     PAGE_HEIGHT,

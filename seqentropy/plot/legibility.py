@@ -11,7 +11,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox
 
 from seqentropy.errors import quoted_list, warn
-from seqentropy.plot.options import too_small
+from seqentropy.plot.figure_options import too_small
 
 _DPI = 200
 _SMALLEST_PANEL = 0.3

@@ -22,8 +22,8 @@ from seqentropy.errors import InputError, warn
 from seqentropy.measures.units import max_entropy, nats_per_unit
 from seqentropy.plot.captions import group_label, title_of
 from seqentropy.plot.features import feature_boxes
+from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.layout import Layout, Track
-from seqentropy.plot.options import FigureOptions
 from seqentropy.plot.residues import MONOSPACE, Scheme
 from seqentropy.plot.sites import column_widths, first_results, occupancy, shown_columns
 from seqentropy.plot.style import note_nothing, styled, with_unit

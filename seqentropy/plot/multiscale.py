@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from seqentropy.errors import OptionError
+from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.multiscale_axes import (
     MOST_LINES,
     add_legend,
@@ -25,7 +26,6 @@ from seqentropy.plot.multiscale_axes import (
 )
 from seqentropy.plot.multiscale_epochs import draw_epochs
 from seqentropy.plot.multiscale_groups import draw_groups
-from seqentropy.plot.options import FigureOptions
 from seqentropy.plot.style import BLUE, GREY, add_title, literal, panel, styled
 from seqentropy.series.curve import Curve
 

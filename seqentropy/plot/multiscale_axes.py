@@ -16,7 +16,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, StrMeth
 
 from seqentropy._support.arrays import Floats, Ints
 from seqentropy.errors import OptionError, plural
-from seqentropy.plot.options import FigureOptions
+from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.style import (
     COLOURS,
     GREY,

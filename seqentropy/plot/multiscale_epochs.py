@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from seqentropy._support.arrays import Floats
+from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.multiscale_axes import (
     add_legend,
     curve_names,
@@ -20,7 +21,6 @@ from seqentropy.plot.multiscale_axes import (
     note_gaps,
     with_gaps,
 )
-from seqentropy.plot.options import FigureOptions
 from seqentropy.plot.style import GREY, PAGE_WIDTH, literal, page, panel, whole_ticks
 from seqentropy.series.curve import Curve
 

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from seqentropy._support.arrays import Floats
 from seqentropy.errors import OptionError
+from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.multiscale_axes import (
     MOST_LINES,
     add_legend,
@@ -20,7 +21,6 @@ from seqentropy.plot.multiscale_axes import (
     line_style,
     scale_columns,
 )
-from seqentropy.plot.options import FigureOptions
 from seqentropy.plot.style import (
     COLOURS,
     INK,
@@ -33,7 +33,7 @@ from seqentropy.plot.style import (
     shortened,
 )
 from seqentropy.series.curve import Curve
-from seqentropy.series.groups import (
+from seqentropy.series.group_comparison import (
     ANY_SERIES,
     SubjectMeans,
     describe,

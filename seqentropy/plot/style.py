@@ -20,8 +20,8 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from seqentropy.errors import OptionError
 from seqentropy.measures.units import Base, unit_name
+from seqentropy.plot.figure_options import FigureOptions, check_options, figure_inches
 from seqentropy.plot.legibility import require_legible, warn_of_missing_letters
-from seqentropy.plot.options import FigureOptions, check_options, figure_inches
 
 Arguments = ParamSpec("Arguments")
 

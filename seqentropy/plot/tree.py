@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from seqentropy.gain.nodes import Node
 from seqentropy.gain.trees import DecisionTree, branches, leaf_counts
-from seqentropy.plot.options import FigureOptions, requested_inches, too_small
+from seqentropy.plot.figure_options import FigureOptions, requested_inches, too_small
 from seqentropy.plot.style import (
     COLOURS,
     GREY,

@@ -12,8 +12,8 @@ from matplotlib.patches import Patch
 from seqentropy._support.arrays import Bools, Floats
 from seqentropy.alignment.trim import TrimmedAlignment
 from seqentropy.plot.captions import title_of
+from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.layout import Layout, Track, left_margin, numbered
-from seqentropy.plot.options import FigureOptions
 from seqentropy.plot.spikes import Scores, draw_spikes, numbers_width, value_axis
 from seqentropy.plot.style import BLUE, INK, ORANGE, styled
 

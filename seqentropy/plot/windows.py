@@ -12,7 +12,7 @@ from seqentropy._support.arrays import Ints, offsets_of
 from seqentropy.alphabet import DNA
 from seqentropy.complexity.masked import MaskedRecords
 from seqentropy.errors import InputError
-from seqentropy.plot.options import FigureOptions, figure_inches, too_small
+from seqentropy.plot.figure_options import FigureOptions, figure_inches, too_small
 from seqentropy.plot.overlay import add_legend, next_colour
 from seqentropy.plot.style import (
     BLUE,
@@ -32,7 +32,7 @@ from seqentropy.plot.style import (
     whole_ticks,
     with_unit,
 )
-from seqentropy.sequence.overview import BinnedRecord, WindowOverview
+from seqentropy.sequence.stream_overview import BinnedRecord, WindowOverview
 from seqentropy.sequence.window_layout import WindowOptions
 from seqentropy.sequence.window_table import Windows
 

@@ -69,7 +69,10 @@ class TextSpans(Sequence[str]):
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """Record `i` is ``letters[offsets[i]:offsets[i + 1]]``, without its blanks and digits."""
+    """Records laid end to end, as they pass from the readers to the measures and the writers.
+
+    Record `i` is ``letters[offsets[i]:offsets[i + 1]]``, without its blanks and digits.
+    """
 
     source: str
     """The file's name, or nothing for records from memory."""
@@ -99,28 +102,49 @@ class Batch:
         return np.diff(self.offsets)
 
     def letters_of(self, record: int) -> Bytes:
+        """Return one record's letters.
+
+        Parameters
+        ----------
+        record
+            Its index, from 0.
+
+        Returns
+        -------
+        numpy.ndarray
+            A byte for each letter, as a view of `letters`.
+
+        Examples
+        --------
+        >>> import seqentropy as se
+        >>> se.read_alignment("data/lambda.fa").to_batch().letters_of(0)[:4].tobytes()
+        b'GGGC'
+        """
         return self.letters[self.offsets[record] : self.offsets[record + 1]]
 
-    def read_as(self, alphabet: Alphabet) -> "Batch":
-        return self if alphabet == self.alphabet else dataclasses.replace(self, alphabet=alphabet)
 
-    def after(self, records: int) -> "Batch":
-        """Leave out the first records."""
-        return dataclasses.replace(
-            self,
-            titles=self.titles[records:],
-            letters=self.letters[self.offsets[records] :],
-            offsets=self.offsets[records:] - self.offsets[records],
-            qualities=self.qualities and self.qualities[records:],
-            raw=self.raw and self.raw[records:],
-        )
+def read_as(batch: Batch, alphabet: Alphabet) -> Batch:
+    return batch if alphabet == batch.alphabet else dataclasses.replace(batch, alphabet=alphabet)
 
-    def locate(self, wanted: frozenset[str]) -> str:
-        """Say where the first of some letters that occur is, for a message."""
-        index = min(map(self.letters.tobytes().index, map(ord, wanted)))
-        record = int(np.searchsorted(self.offsets, index, side="right")) - 1
-        position = index - self.offsets[record] + 1
-        return f"'{self.ids[record]}' has '{chr(self.letters[index])}' at position {position:,}"
+
+def without_first(batch: Batch, records: int) -> Batch:
+    """Leave out the first records."""
+    return dataclasses.replace(
+        batch,
+        titles=batch.titles[records:],
+        letters=batch.letters[batch.offsets[records] :],
+        offsets=batch.offsets[records:] - batch.offsets[records],
+        qualities=batch.qualities and batch.qualities[records:],
+        raw=batch.raw and batch.raw[records:],
+    )
+
+
+def locate_letter(batch: Batch, wanted: frozenset[str]) -> str:
+    """Say where the first of some letters that occur is, for a message."""
+    index = min(map(batch.letters.tobytes().index, map(ord, wanted)))
+    record = int(np.searchsorted(batch.offsets, index, side="right")) - 1
+    position = index - batch.offsets[record] + 1
+    return f"'{batch.ids[record]}' has '{chr(batch.letters[index])}' at position {position:,}"
 
 
 def ids_of(titles: Iterable[str]) -> Texts:
@@ -183,11 +207,12 @@ def with_alphabet(batches: Iterator[Batch], presumed: Alphabet | None) -> Iterat
     def settled(batch: Batch) -> Batch:
         if alphabet == DNA and (foreign := batch.seen & PROTEIN_ONLY):
             problem = (
-                f"{batch.locate(foreign)}, which is no nucleotide, yet the input looks like DNA. "
-                "Use `alphabet='protein'`, or `alphabet='dna'` to treat such letters as missing."
+                f"{locate_letter(batch, foreign)}, which is no nucleotide, yet the input looks "
+                "like DNA. Use `alphabet='protein'`, or `alphabet='dna'` to treat such "
+                "letters as missing."
             )
             raise InputError(problem, file=batch.source)
-        return batch.read_as(alphabet)
+        return read_as(batch, alphabet)
 
     yield from map(settled, itertools.chain((held.popleft() for _ in range(len(held))), batches))
 

@@ -23,9 +23,9 @@ from seqentropy.sequence.background import BackgroundLike, as_background
 from seqentropy.sequence.entropy import Entropies, entropies_of, record_entropies
 from seqentropy.sequence.kmers import KmerPool, normalized, require_kmer_size
 from seqentropy.sequence.record_counts import pooled_counts
+from seqentropy.sequence.record_selection import Selection, map_inputs, map_selections
 from seqentropy.sequence.records import Sequences
 from seqentropy.sequence.regions import RegionsLike, as_regions
-from seqentropy.sequence.selection import Selection, map_inputs, map_selections
 
 
 def sequence_table(

@@ -12,16 +12,16 @@ import numpy as np
 from seqentropy._support.arrays import Bytes, Ints, offsets_of
 from seqentropy.alphabet import Alphabet, alphabet_named
 from seqentropy.errors import InputError
-from seqentropy.sequence.batch import Batch, TextSpans, batches_of
-from seqentropy.sequence.objects import (
+from seqentropy.sequence.batch import Batch, TextSpans, batches_of, read_as, without_first
+from seqentropy.sequence.foreign_records import (
     Read,
     as_read,
     carried_alphabet,
     is_missing_value,
     not_a_sequence,
 )
-from seqentropy.sequence.objects import is_sequence as is_sequence
-from seqentropy.sequence.objects import several as several
+from seqentropy.sequence.foreign_records import is_sequence as is_sequence
+from seqentropy.sequence.foreign_records import several as several
 
 if TYPE_CHECKING:
     from Bio.Seq import MutableSeq, Seq
@@ -91,7 +91,7 @@ class RecordStream(Iterator["SeqRecord"]):
         """
         self.unread_file = None
         if self._batch is not None:
-            rest, self._batch = self._batch.after(self._taken), None
+            rest, self._batch = without_first(self._batch, self._taken), None
             yield rest
         yield from self._batches
 
@@ -119,7 +119,7 @@ def as_batches(
     empty = True
     for batch in batches:
         empty = False
-        yield batch.read_as(chosen or batch.alphabet)
+        yield read_as(batch, chosen or batch.alphabet)
         del batch  # a chromosome must not wait here while the next is parsed
     if empty:
         yield from batches_of([], alphabet=chosen)

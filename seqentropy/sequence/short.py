@@ -11,7 +11,7 @@ import numpy as np
 from seqentropy.alphabet import ALPHABETS, DNA, PROTEIN, PROTEIN_ONLY, Alphabet
 from seqentropy.sequence._letters import count_kinds
 from seqentropy.sequence.batch import Batch
-from seqentropy.sequence.objects import carried_alphabet, is_sequence, letters_of
+from seqentropy.sequence.foreign_records import carried_alphabet, is_sequence, letters_of
 from seqentropy.sequence.records import as_batch
 
 LONGEST = 10_000

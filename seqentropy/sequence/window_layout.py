@@ -15,7 +15,7 @@ from seqentropy.measures.units import Base, nats_per_unit
 from seqentropy.results import Result
 from seqentropy.sequence.batch import batches_of
 from seqentropy.sequence.kmers import require_kmer_size
-from seqentropy.sequence.selection import Selection
+from seqentropy.sequence.record_selection import Selection
 
 DEFAULT_WINDOW = {DNA: 100, PROTEIN: 12}
 MAX_WINDOW = 10_000_000

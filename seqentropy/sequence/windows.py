@@ -19,10 +19,10 @@ from seqentropy.measures.units import Base, nats_per_unit
 from seqentropy.sequence._kmers import number_kmers
 from seqentropy.sequence._windows import slide
 from seqentropy.sequence.batch import Batch
-from seqentropy.sequence.objects import name_of
+from seqentropy.sequence.foreign_records import name_of
+from seqentropy.sequence.record_selection import Selection, map_inputs
 from seqentropy.sequence.records import Sequences
 from seqentropy.sequence.regions import RegionsLike, as_regions
-from seqentropy.sequence.selection import Selection, map_inputs
 from seqentropy.sequence.short import short_sequence
 from seqentropy.sequence.window_layout import (
     Runs,

@@ -9,7 +9,7 @@ from seqentropy._support import progress
 from seqentropy._support.arrays import Floats
 from seqentropy._support.threads import thread_map
 from seqentropy.series._fuzzy import similarity
-from seqentropy.series.options import CheckedOptions, SeriesOptions
+from seqentropy.series.series_options import CheckedOptions, SeriesOptions
 from seqentropy.series.single import Entropy, single_scale
 from seqentropy.series.templates import (
     TOO_SHORT,

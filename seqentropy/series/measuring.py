@@ -14,10 +14,10 @@ from seqentropy._support.threads import thread_map
 from seqentropy.series.coarse_graining import estimate_at_scale
 from seqentropy.series.curve import Curve
 from seqentropy.series.inputs import TimeSeries
-from seqentropy.series.options import CheckedOptions, Seconds
 from seqentropy.series.outliers import check_outliers
+from seqentropy.series.point_selection import select_points, settings_for, warn_about
 from seqentropy.series.scales import format_scales
-from seqentropy.series.selection import select_points, settings_for, warn_about
+from seqentropy.series.series_options import CheckedOptions, Seconds
 from seqentropy.series.templates import Estimate, Settings
 
 _SHUFFLES_OF_SEQUENCES = 10

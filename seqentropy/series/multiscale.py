@@ -14,10 +14,10 @@ from seqentropy.series.dispersion import DISPERSION
 from seqentropy.series.fuzzy import FUZZY
 from seqentropy.series.inputs import SeriesFiles, TimeSeries, each_series, series_along
 from seqentropy.series.measuring import CurveMaker
-from seqentropy.series.options import CheckedOptions, SeriesOptions, parse_epoch
 from seqentropy.series.permutation import PERMUTATION, WEIGHTED_PERMUTATION
 from seqentropy.series.sample import APPROXIMATE, SAMPLE
 from seqentropy.series.scales import Scales, parse_scales
+from seqentropy.series.series_options import CheckedOptions, SeriesOptions, parse_epoch
 from seqentropy.series.subjects import match_groups
 
 MAX_SHUFFLES = 10_000

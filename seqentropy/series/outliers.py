@@ -6,8 +6,8 @@ import numpy as np
 
 from seqentropy._support.arrays import Floats
 from seqentropy.errors import plural
-from seqentropy.series.options import CheckedOptions
-from seqentropy.series.selection import Selection, error_about, warn_about
+from seqentropy.series.point_selection import Selection, error_about, warn_about
+from seqentropy.series.series_options import CheckedOptions
 
 _FENCE = 20
 """An outlier lies more than this many interquartile ranges outside the quartiles."""

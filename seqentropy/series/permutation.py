@@ -7,7 +7,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from seqentropy._support.arrays import Floats, Ints, pattern_numbers
-from seqentropy.series.options import CheckedOptions, SeriesOptions
+from seqentropy.series.series_options import CheckedOptions, SeriesOptions
 from seqentropy.series.single import Entropy, single_scale
 from seqentropy.series.templates import (
     Estimate,

@@ -7,7 +7,7 @@ import numpy as np
 
 from seqentropy._support.arrays import Floats
 from seqentropy.series.matching import count_neighbours, count_pairs
-from seqentropy.series.options import CheckedOptions, SeriesOptions
+from seqentropy.series.series_options import CheckedOptions, SeriesOptions
 from seqentropy.series.single import Entropy, single_scale
 from seqentropy.series.templates import (
     TOO_SHORT,

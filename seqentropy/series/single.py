@@ -7,9 +7,9 @@ import numpy as np
 from seqentropy._support.arrays import Floats
 from seqentropy._support.threads import thread_map
 from seqentropy.series.inputs import TimeSeries, as_series, series_along
-from seqentropy.series.options import CheckedOptions
 from seqentropy.series.outliers import check_outliers
-from seqentropy.series.selection import select_points, settings_for, warn_about
+from seqentropy.series.point_selection import select_points, settings_for, warn_about
+from seqentropy.series.series_options import CheckedOptions
 from seqentropy.series.templates import Estimate, Settings
 
 Entropy: TypeAlias = float | Any

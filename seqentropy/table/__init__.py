@@ -8,7 +8,7 @@ import numpy as np
 
 from seqentropy._support.arrays import Floats, Texts
 from seqentropy.errors import InputError, quoted_list
-from seqentropy.table.columns import Cells, Column, Values
+from seqentropy.table.cells import Cells, Column, Values
 
 __all__ = ["Cells", "Table", "is_table"]
 

@@ -7,7 +7,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import seqentropy as se
-from seqentropy.alignment import kmers
+from seqentropy.alignment.sources import kmer_counts as kmers
 from support import AMINO_ACIDS, alignments, near
 from twins import alignments as twins
 from twins.counts import bits

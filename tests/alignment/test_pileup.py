@@ -13,7 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import seqentropy as se
-from seqentropy.alignment import mates, pileup, pileup_genes
+from seqentropy.alignment.sources import overlapping_mates as mates
+from seqentropy.alignment.sources import pileup, pileup_genes
 from seqentropy.io import aligned_reads
 from support import near, random_text
 from twins import reads as twin

@@ -6,7 +6,7 @@ from typing import TypedDict
 import seqentropy as se
 from seqentropy.alignment.dates import PERIODS
 from seqentropy.alignment.scores import GAP_RULES
-from seqentropy.alignment.weights import WEIGHTS
+from seqentropy.alignment.sources.weights import WEIGHTS
 from seqentropy.cli.command import InputFile
 from seqentropy.cli.options import tables
 from seqentropy.cli.options.common import (

@@ -21,7 +21,7 @@ from seqentropy.io.formats import ALIGNMENT_FORMATS, BLOCK_FORMATS, format_of
 from seqentropy.io.sequences import presumed_alphabet, record_entries
 from seqentropy.io.sequences.dots import fill_dots
 from seqentropy.io.streams import StrPath, Text, decoding, open_text, source_name, uncompressed_name
-from seqentropy.sequence.batch import Batch, Entry, batches_of
+from seqentropy.sequence.batch import Batch, Entry, batches_of, locate_letter
 
 _READERS = {
     "clustal": read_clustal,
@@ -177,8 +177,8 @@ def _batches(rows: Rows, text: Text, kind: str, chosen: Alphabet | None) -> Iter
     for batch in fill_dots(batches_of(rows.entries, text.source, chosen, presumed, rows.remarks)):
         if "." in batch.seen and kind.startswith("phylip") and "." not in rows.entries[0][1]:
             raise InputError(
-                f"{batch.locate(frozenset('.'))}. In PHYLIP a dot may be a gap or may repeat the "
-                "first row. Write gaps as '-', and letters in full.",
+                f"{locate_letter(batch, frozenset('.'))}. In PHYLIP a dot may be a gap or "
+                "may repeat the first row. Write gaps as '-', and letters in full.",
                 file=text.source,
             )
         if "." in batch.seen and kind in ("clustal", "stockholm", "msf"):

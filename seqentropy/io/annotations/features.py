@@ -5,12 +5,12 @@ import re
 from seqentropy.alignment.features import Feature
 from seqentropy.errors import InputError
 from seqentropy.io.annotations.gff import numbered_lines, parse_gff_line, split_fields
-from seqentropy.io.annotations.records import first_value
+from seqentropy.io.annotations.joined_features import first_value
 from seqentropy.io.formats import refuse_foreign_format
+from seqentropy.io.regions import parse_position
 from seqentropy.io.streams import StrPath, open_text
 
 _NAME_KEYS = ("Name", "gene", "gene_name", "product", "Note", "note", "ID", "gene_id")
-_BED_POSITION = re.compile(r"\d{1,12}|\d(\.\d+)?e\+0?\d")  # R writes 100000 as 1e+05
 
 
 def read_features(path: StrPath) -> tuple[Feature, ...]:
@@ -41,7 +41,7 @@ def read_features(path: StrPath) -> tuple[Feature, ...]:
     if not lines:
         raise InputError("there is no feature.", file=text.source)
     fields = split_fields(lines[0][1], 9)
-    is_gff = len(fields) >= 8 and not _BED_POSITION.fullmatch(fields[2])
+    is_gff = len(fields) >= 8 and parse_position(fields[2]) is None
     parse = _gff_feature if is_gff else _bed_feature
     return tuple(parse(line, text.source, number) for number, line in lines)
 
@@ -53,7 +53,7 @@ def _gff_feature(line: str, source: str, number: int) -> Feature:
 
 def _bed_feature(line: str, source: str, number: int) -> Feature:
     fields = split_fields(line, 4)
-    ends = [int(float(x)) for x in fields[1:3] if _BED_POSITION.fullmatch(x)]
+    ends = [x for x in map(parse_position, fields[1:3]) if x is not None]
     if len(ends) < 2 or ends[0] >= ends[1]:
         raise InputError(
             "expected GFF3, or BED's sequence, start and end, but found "

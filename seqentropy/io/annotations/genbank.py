@@ -5,7 +5,7 @@ from typing import Any
 
 from seqentropy.alignment.genes import Part
 from seqentropy.errors import warn
-from seqentropy.io.annotations.records import (
+from seqentropy.io.annotations.joined_features import (
     GENE_KEYS,
     AnnotatedRecord,
     JoinedFeature,

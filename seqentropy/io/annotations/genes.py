@@ -11,7 +11,7 @@ from seqentropy.alignment.genes import AnnotatedSequence, Annotation, Gene
 from seqentropy.errors import InputError, warn
 from seqentropy.io.annotations.genbank import genbank_records
 from seqentropy.io.annotations.gff import gff_records
-from seqentropy.io.annotations.records import (
+from seqentropy.io.annotations.joined_features import (
     GENE_KEYS,
     PEPTIDE_TYPES,
     JoinedFeature,

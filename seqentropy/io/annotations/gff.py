@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from seqentropy.alignment.genes import Part
 from seqentropy.errors import InputError
-from seqentropy.io.annotations.records import (
+from seqentropy.io.annotations.joined_features import (
     GENE_KEYS,
     AnnotatedRecord,
     JoinedFeature,

@@ -9,9 +9,9 @@ from pathlib import Path
 from seqentropy.errors import InputError, OptionError, errors_in_file, require_choice
 from seqentropy.io.formats import RECORD_FORMATS, detect_format, refuse_foreign_format
 from seqentropy.io.sequences import batches_in
-from seqentropy.io.series.columns import Columns, ReadingOptions, listed
+from seqentropy.io.series.channels import Columns, ReadingOptions, listed
 from seqentropy.io.series.edf import edf_series, is_edf
-from seqentropy.io.series.tables import array_series, table_series, text_series
+from seqentropy.io.series.text_tables import array_series, table_series, text_series
 from seqentropy.io.series.wfdb import wfdb_series
 from seqentropy.io.streams import StrPath, as_text, open_bytes, source_name, suffix_of
 from seqentropy.io.tables import (

@@ -13,7 +13,7 @@ import numpy as np
 
 from seqentropy._support.arrays import Bytes
 from seqentropy.errors import InputError, warn
-from seqentropy.io.series.columns import ReadingOptions, chosen_series, distinct_names
+from seqentropy.io.series.channels import ReadingOptions, chosen_series, distinct_names
 from seqentropy.io.streams import StrPath, source_name, suffix_of
 from seqentropy.series.inputs import TimeSeries, named_series
 

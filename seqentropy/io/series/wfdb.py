@@ -12,7 +12,7 @@ import numpy as np
 
 from seqentropy._support.arrays import Floats
 from seqentropy.errors import InputError, plural, quoted_list
-from seqentropy.io.series.columns import ReadingOptions, chosen_series, distinct_names
+from seqentropy.io.series.channels import ReadingOptions, chosen_series, distinct_names
 from seqentropy.io.streams import StrPath, source_name
 from seqentropy.series.inputs import TimeSeries, named_series
 

@@ -18,7 +18,7 @@ from seqentropy.io.tables.headers import Layout, filled_width, find_layout
 from seqentropy.io.tables.totals import rows_of_totals
 from seqentropy.io.tables.workbooks import is_workbook, workbook_rows
 from seqentropy.table import Table
-from seqentropy.table.columns import Cells, Dialect
+from seqentropy.table.cells import Cells, Dialect
 
 __all__ = ["Dialect", "is_workbook"]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from seqentropy._support.numerals import is_number
 from seqentropy.errors import InputError, OptionError
-from seqentropy.table.columns import MISSING_MARKS, Dialect
+from seqentropy.table.cells import MISSING_MARKS, Dialect
 
 Row = tuple[int, list[str]]
 """A line's number and its cells."""

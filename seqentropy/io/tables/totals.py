@@ -9,7 +9,7 @@ import numpy as np
 from seqentropy._support.arrays import Floats
 from seqentropy._support.numerals import is_number
 from seqentropy.errors import InputError
-from seqentropy.table.columns import Cells
+from seqentropy.table.cells import Cells
 
 _STATISTICS: dict[str, Callable[[Floats], list[float]]] = {
     r"(grand )?totals?|sum": lambda x: [x.sum(), x.mean(), len(x)],

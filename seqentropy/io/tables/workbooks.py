@@ -9,7 +9,7 @@ from typing import Any
 from seqentropy.errors import InputError, quoted_list, warn
 from seqentropy.io.entries import parser_errors
 from seqentropy.io.tables.delimited import Row
-from seqentropy.table.columns import as_text
+from seqentropy.table.cells import as_text
 
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MOST_ROWS_OF_NOTES = 5

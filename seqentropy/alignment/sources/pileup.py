@@ -11,11 +11,17 @@ from typing import NamedTuple
 import numpy as np
 
 from seqentropy._support.arrays import Bytes, Ints
-from seqentropy.alignment._pileup import PAGE_SITES, BaseTally, Tally, TripletTally, count_rows
-from seqentropy.alignment.aligned_reads import Genome, Read, ReadOptions, Row
 from seqentropy.alignment.counts import Counts
-from seqentropy.alignment.mates import PAST_THE_END, rows_of_reads
 from seqentropy.alignment.sites import AlignmentInfo, Sites
+from seqentropy.alignment.sources._pileup import (
+    PAGE_SITES,
+    BaseTally,
+    Tally,
+    TripletTally,
+    count_rows,
+)
+from seqentropy.alignment.sources.aligned_reads import Genome, Read, ReadOptions, Row
+from seqentropy.alignment.sources.overlapping_mates import PAST_THE_END, rows_of_reads
 from seqentropy.alignment.states import TRIPLETS, States, states_of
 from seqentropy.alignment.translation import Translation
 from seqentropy.alphabet import DNA

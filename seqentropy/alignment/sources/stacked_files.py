@@ -11,10 +11,10 @@ import numpy as np
 
 from seqentropy._support.cluster import StrPath, for_each_file
 from seqentropy.alignment.counts import Counts
-from seqentropy.alignment.row_source import Rows, SitesOf
 from seqentropy.alignment.rows import Alignment, require_stackable
-from seqentropy.alignment.selection import RowLog
 from seqentropy.alignment.sites import AlignmentInfo
+from seqentropy.alignment.sources.row_selection import RowLog
+from seqentropy.alignment.sources.row_source import Rows, SitesOf
 from seqentropy.alignment.states import States
 from seqentropy.errors import OptionError, errors_in_file
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from seqentropy._support.spool import errors_in_temporary_folder
-from seqentropy.alignment.options import Selection
+from seqentropy.alignment.alignment_options import Selection
 from seqentropy.errors import InputError, quoted_list
 from seqentropy.io.fasta_index import open_index
 from seqentropy.io.sequences import read_batches, read_sequences

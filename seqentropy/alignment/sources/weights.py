@@ -10,8 +10,8 @@ import numpy as np
 from seqentropy._support import progress
 from seqentropy._support.arrays import Bytes, Floats
 from seqentropy._support.threads import thread_map
-from seqentropy.alignment._weights import ROWS_PER_BLOCK, count_neighbours, sum_earnings
-from seqentropy.alignment.row_source import Rows
+from seqentropy.alignment.sources._weights import ROWS_PER_BLOCK, count_neighbours, sum_earnings
+from seqentropy.alignment.sources.row_source import Rows
 from seqentropy.alignment.states import States
 from seqentropy.alphabet import PROTEIN, Alphabet, bytes_of
 from seqentropy.errors import InputError, OptionError, require_between, require_choice

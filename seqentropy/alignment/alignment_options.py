@@ -9,7 +9,7 @@ from typing import Any, TypedDict, TypeVar
 from seqentropy.alignment.dates import PERIODS
 from seqentropy.alignment.genes import Annotation
 from seqentropy.alignment.numbering import Range, parse_range
-from seqentropy.alignment.reference_row import ReferenceName, records_as_rows
+from seqentropy.alignment.reference import ReferenceName, records_as_rows
 from seqentropy.alignment.rows import Alignment
 from seqentropy.alignment.translation import amino_acid_table
 from seqentropy.errors import (

@@ -20,8 +20,8 @@ from seqentropy._support.spool import errors_in_temporary_folder
 from seqentropy._support.threads import thread_map
 from seqentropy.alphabet import Alphabet, alphabet_named
 from seqentropy.errors import InputError, OptionError
-from seqentropy.sequence.batch import BATCH_BYTES, Batch
-from seqentropy.sequence.objects import Read
+from seqentropy.sequence.batch import BATCH_BYTES, Batch, read_as
+from seqentropy.sequence.foreign_records import Read
 from seqentropy.sequence.records import (
     RecordIndex,
     RecordStream,
@@ -147,7 +147,7 @@ def _regions_as_records(
     done = 0
     for batch in index.batches(zip(*columns, strict=True)):
         own = locations.take(slice(done, done := done + len(batch)))
-        yield Selection(batch.read_as(alphabet or batch.alphabet), own)
+        yield Selection(read_as(batch, alphabet or batch.alphabet), own)
 
 
 class _Saved(NamedTuple):

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
-from seqentropy.alignment.options import Selection
+from seqentropy.alignment.alignment_options import Selection
 from seqentropy.errors import require_between, require_whole
 from seqentropy.sequence.regions import Regions
 

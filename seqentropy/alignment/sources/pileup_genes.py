@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from seqentropy.alignment.aligned_reads import Span
+from seqentropy.alignment.alignment_options import Selection
 from seqentropy.alignment.genes import Annotation, Gene
 from seqentropy.alignment.ids import unversioned
 from seqentropy.alignment.numbering import Numbering
-from seqentropy.alignment.options import Selection
 from seqentropy.alignment.sites import AlignmentInfo
+from seqentropy.alignment.sources.aligned_reads import Span
 from seqentropy.alignment.translation import Translation, gene_named
 from seqentropy.errors import InputError, quoted_list, warn
 

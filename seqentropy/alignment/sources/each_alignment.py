@@ -8,15 +8,15 @@ from typing import TypeAlias, TypeVar
 
 from seqentropy._support.cluster import StrPath, for_each_file
 from seqentropy._support.threads import peek
-from seqentropy.alignment.aligned_reads import ReadFile
-from seqentropy.alignment.opening import open_rows
-from seqentropy.alignment.options import Selection
-from seqentropy.alignment.pileup_sources import pileup_sources
-from seqentropy.alignment.row_source import Rows
+from seqentropy.alignment.alignment_options import Selection
 from seqentropy.alignment.rows import Alignment, AlignmentLike, as_pieces
-from seqentropy.alignment.selection import require_excluded
 from seqentropy.alignment.sites import AlignmentResult, CountSource
-from seqentropy.alignment.stacked_files import on_cluster
+from seqentropy.alignment.sources.aligned_reads import ReadFile
+from seqentropy.alignment.sources.opening import open_rows
+from seqentropy.alignment.sources.pileup_sources import pileup_sources
+from seqentropy.alignment.sources.row_selection import require_excluded
+from seqentropy.alignment.sources.row_source import Rows
+from seqentropy.alignment.sources.stacked_files import on_cluster
 from seqentropy.errors import InputError, OptionError, errors_in_file
 
 Measured = TypeVar("Measured", bound=AlignmentResult)

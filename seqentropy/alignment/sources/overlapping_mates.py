@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from typing import IO
 
 from seqentropy._support.spool import errors_in_temporary_folder
-from seqentropy.alignment._pileup import pair_by_name, take_ended
-from seqentropy.alignment.aligned_reads import Read, Row
+from seqentropy.alignment.sources._pileup import pair_by_name, take_ended
+from seqentropy.alignment.sources.aligned_reads import Read, Row
 
 PAST_THE_END = 2**62
 

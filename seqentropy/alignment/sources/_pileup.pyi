@@ -1,7 +1,7 @@
 from collections.abc import Callable
 
 from seqentropy._support.arrays import Bytes, Ints
-from seqentropy.alignment.aligned_reads import Read, Row
+from seqentropy.alignment.sources.aligned_reads import Read, Row
 
 PAGE_SITES: int
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from seqentropy._support.arrays import Bytes, Ints
 from seqentropy._support.spool import errors_in_temporary_folder
-from seqentropy.alignment.row_source import Rows
+from seqentropy.alignment.sources.row_source import Rows
 
 _BYTES_IN_MEMORY = 1 << 24
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from seqentropy._support.arrays import Floats, Ints
 from seqentropy.errors import InputError, quoted_list
-from seqentropy.io.series.columns import ReadingOptions, chosen_series
+from seqentropy.io.series.channels import ReadingOptions, chosen_series
 from seqentropy.io.streams import Text, uncompressed_name
 from seqentropy.io.tables import Dialect, text_table
 from seqentropy.series.inputs import TimeSeries, as_numbers, named_series

@@ -7,14 +7,19 @@ from operator import itemgetter
 
 import numpy as np
 
-from seqentropy.alignment.aligned_reads import OpenReads, Read, ReadFile, Span
+from seqentropy.alignment.alignment_options import Selection
 from seqentropy.alignment.genes import Gene
 from seqentropy.alignment.numbering import Numbering
-from seqentropy.alignment.opening import codons_in_range, translation_for
-from seqentropy.alignment.options import Selection
-from seqentropy.alignment.pileup import BaseSource, Block, CodonSource, Pileup, Totals
-from seqentropy.alignment.pileup_genes import codon_groups, codons_in, genes_by_sequence, span_of
 from seqentropy.alignment.sites import AlignmentInfo, CountSource, as_protein
+from seqentropy.alignment.sources.aligned_reads import OpenReads, Read, ReadFile, Span
+from seqentropy.alignment.sources.opening import codons_in_range, translation_for
+from seqentropy.alignment.sources.pileup import BaseSource, Block, CodonSource, Pileup, Totals
+from seqentropy.alignment.sources.pileup_genes import (
+    codon_groups,
+    codons_in,
+    genes_by_sequence,
+    span_of,
+)
 from seqentropy.alphabet import DNA
 from seqentropy.errors import InputError, OptionError, plural, quoted_list, warn
 

@@ -8,7 +8,7 @@ import numpy as np
 from seqentropy._support.arrays import Floats, Ints
 from seqentropy.errors import InputError, warn
 from seqentropy.series.inputs import TimeSeries
-from seqentropy.series.options import LARGEST_VALUE, CheckedOptions, Seconds
+from seqentropy.series.series_options import LARGEST_VALUE, CheckedOptions, Seconds
 from seqentropy.series.templates import Settings
 
 

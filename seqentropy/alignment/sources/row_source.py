@@ -11,12 +11,12 @@ import numpy as np
 
 from seqentropy._support.arrays import Bools, Bytes, Ints
 from seqentropy._support.threads import thread_map
+from seqentropy.alignment.alignment_options import Selection
 from seqentropy.alignment.counts import Counts, SiteCounter
-from seqentropy.alignment.options import Selection
-from seqentropy.alignment.passes import Replay
 from seqentropy.alignment.rows import Alignment
-from seqentropy.alignment.selection import RowBlock, RowLog, RowSelector
 from seqentropy.alignment.sites import AlignmentInfo, Sites
+from seqentropy.alignment.sources.passes import Replay
+from seqentropy.alignment.sources.row_selection import RowBlock, RowLog, RowSelector
 from seqentropy.alignment.states import END_GAP, TRIPLETS, States, states_of
 from seqentropy.alignment.translation import Translation
 from seqentropy.errors import InputError

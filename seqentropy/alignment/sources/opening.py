@@ -7,16 +7,16 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from seqentropy._support.threads import peek
+from seqentropy.alignment.alignment_options import Selection
 from seqentropy.alignment.genes import Gene
 from seqentropy.alignment.groups import Grouping
 from seqentropy.alignment.numbering import Numbering, parse_range
-from seqentropy.alignment.options import Selection
-from seqentropy.alignment.passes import Replay
-from seqentropy.alignment.reference_row import ReferenceName, numbering_by_record
-from seqentropy.alignment.row_source import Rows
+from seqentropy.alignment.reference import ReferenceName, numbering_by_record
 from seqentropy.alignment.rows import Alignment
-from seqentropy.alignment.selection import RowBlock, RowLog, RowSelector, well_covered
 from seqentropy.alignment.sites import AlignmentInfo, as_protein
+from seqentropy.alignment.sources.passes import Replay
+from seqentropy.alignment.sources.row_selection import RowBlock, RowLog, RowSelector, well_covered
+from seqentropy.alignment.sources.row_source import Rows
 from seqentropy.alignment.translation import Translation, gene_named, one_frame
 from seqentropy.alphabet import DNA
 from seqentropy.errors import InputError, OptionError

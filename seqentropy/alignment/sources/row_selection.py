@@ -13,7 +13,7 @@ from seqentropy._support.arrays import Bools, Ints
 from seqentropy.alignment._counts import mark_end_gaps
 from seqentropy.alignment.groups import MAX_GROUPS, Grouping, GroupMatches
 from seqentropy.alignment.ids import IdIndex, Match, first_word, unversioned
-from seqentropy.alignment.reference_row import Candidates, ReferenceName
+from seqentropy.alignment.reference import Candidates, ReferenceName
 from seqentropy.alignment.rows import Alignment
 from seqentropy.alignment.states import END_GAP, states_of
 from seqentropy.alignment.translation import Translation

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqentropy._support.arrays import Ints, Texts, text_array
-from seqentropy.alignment.options import Selection
-from seqentropy.alignment.row_source import Rows
+from seqentropy.alignment.alignment_options import Selection
 from seqentropy.alignment.sites import AlignmentInfo, require_comparable_groups
-from seqentropy.alignment.sources import AnyAlignment, rows_of
+from seqentropy.alignment.sources.each_alignment import AnyAlignment, rows_of
+from seqentropy.alignment.sources.row_source import Rows
 from seqentropy.alignment.states import States
 from seqentropy.gain.dataset import Attribute, Dataset, Sites
 

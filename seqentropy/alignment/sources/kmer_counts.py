@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from seqentropy._support.arrays import Bools, Bytes, Ints, Texts, text_array
 from seqentropy._support.threads import thread_map
-from seqentropy.alignment.column_store import ColumnStore
 from seqentropy.alignment.counts import Counts
-from seqentropy.alignment.row_source import Rows
 from seqentropy.alignment.sites import Sites
+from seqentropy.alignment.sources.column_store import ColumnStore
+from seqentropy.alignment.sources.row_source import Rows
 from seqentropy.alignment.states import States
 from seqentropy.alphabet import DNA
 from seqentropy.errors import InputError
