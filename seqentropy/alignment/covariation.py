@@ -99,6 +99,10 @@ def covariation(
 
 def _mutual_information(rows: Rows, columns: Ints, totals: Ints) -> Floats:
     """Return H(i) + H(j) - H(i, j) as a symmetric matrix, in nats, with NaN on its diagonal."""
+    # The kernel skips the rows that have a column's commonest state, so in each pair the more
+    # conserved column should lead.
+    order = np.argsort(-totals[:, :-1].max(axis=1), kind="stable")
+    columns, totals = columns[order], totals[order]
     # Leaving out the residues that never occur keeps the joint counts small.
     occurs = totals.max(axis=0) > 0
     occurs[-2:] = True
@@ -112,7 +116,7 @@ def _mutual_information(rows: Rows, columns: Ints, totals: Ints) -> Floats:
     matrix = np.full((width, width), np.nan)
     found = thread_map(measure, range(width - 1), rows.selection.threads)
     for i, later in enumerate(progress.tracked(found, "pairs", width - 1, "column")):
-        matrix[i, i + 1 :] = matrix[i + 1 :, i] = snap_to_zero(later)
+        matrix[order[i], order[i + 1 :]] = matrix[order[i + 1 :], order[i]] = snap_to_zero(later)
     return matrix
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seqentropy._support.arrays import Bools, Bytes, Floats, Ints, Texts, text_array
+from seqentropy._support.arrays import Bools, Bytes, Floats, Ints, Texts
+from seqentropy.alignment._labels import site_labels
 from seqentropy.alignment.ids import SPAN, first_word
 from seqentropy.alignment.rows import Alignment
 from seqentropy.alphabet import GAPS, bytes_of
@@ -70,14 +71,13 @@ class Numbering:
         """Name columns, by default all, with ``41+2`` for the second inserted after 41."""
         columns = np.arange(self.width) if columns is None else columns
         if self.position is None:
-            return text_array(map(str, (columns + 1).tolist()))
+            return site_labels(np.add(columns, 1), np.zeros(len(columns), np.int64))
         # Insertions at the very start follow an imagined position before the first.
         known = np.concatenate([[-1], np.flatnonzero(~np.isnan(self.position))])
         before_first = self.ends[0] + (1 if self.counts_down else -1)
         anchor = np.searchsorted(known, columns, side="right") - 1
         positions = np.append(before_first, self.position[known[1:]]).astype(np.int64)[anchor]
-        pairs = zip(positions.tolist(), (columns - known[anchor]).tolist(), strict=True)
-        return text_array(f"{x}+{inserted}" if inserted else str(x) for x, inserted in pairs)
+        return site_labels(positions, columns - known[anchor])
 
     def columns_in(self, wanted: Range | None) -> range:
         """Return the columns from one position to another, with those inserted between them."""

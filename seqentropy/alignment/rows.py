@@ -14,8 +14,7 @@ from seqentropy._support.arrays import Bytes, Ints, Texts, text_array
 from seqentropy.alignment.foreign_alignments import rows_of
 from seqentropy.alphabet import DNA, Alphabet, alphabet_named, is_rna
 from seqentropy.errors import InputError, errors_in_file
-from seqentropy.measures._bytes import count_bytes
-from seqentropy.sequence.batch import BATCH_BYTES, Batch, ids_of
+from seqentropy.sequence.batch import BATCH_BYTES, Batch, batch_of_rows, ids_of
 from seqentropy.sequence.records import RecordStream, as_batches
 
 if TYPE_CHECKING:
@@ -122,9 +121,7 @@ class Alignment:
         >>> se.read_alignment("data/globins.sto")[:2, :5].to_batch().lengths.tolist()
         [5, 5]
         """
-        letters, offsets = self.letters.flatten(), np.arange(len(self) + 1) * self.width
-        seen = frozenset(map(chr, np.flatnonzero(count_bytes(letters)).tolist()))
-        return Batch(self.source, self.alphabet, self.titles.tolist(), letters, offsets, seen)
+        return batch_of_rows(self.source, self.alphabet, self.titles.tolist(), self.letters)
 
     def _take_columns(self, columns: Ints) -> "Alignment":
         structure = self.secondary_structure

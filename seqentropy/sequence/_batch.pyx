@@ -1,6 +1,6 @@
 import numpy as np
 
-from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_Decode
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_Decode, PyUnicode_FindChar
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memchr, memcpy
 
@@ -23,6 +23,18 @@ def take_entries(entries, Py_ssize_t room, Py_ssize_t overhead):
         if room <= 0:
             break
     return titles, sequences
+
+
+def split_lines(str text):
+    cdef list lines = []
+    cdef Py_ssize_t end, start = 0, size = len(text)
+    while start < size:
+        end = PyUnicode_FindChar(text, c"\n", start, size, 1)
+        end = size if end < 0 else end
+        if end > start:
+            lines.append(text[start:end])
+        start = end + 1
+    return lines
 
 
 def first_words(list titles):

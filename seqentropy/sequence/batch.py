@@ -199,6 +199,13 @@ def batch_of_reads(
     return Batch(source, alphabet, titles, letters, offsets, seen, qualities, raw=raw)
 
 
+def batch_of_rows(source: str, alphabet: Alphabet, titles: list[str], rows: Bytes) -> Batch:
+    """Copy a matrix of letters that have been checked."""
+    starts, lengths = np.arange(len(rows)) * rows.shape[1], np.full(len(rows), rows.shape[1])
+    letters, offsets, occurs = pack_spans(rows.ravel(), starts, lengths)
+    return Batch(source, alphabet, titles, letters, offsets, _characters(occurs))
+
+
 def with_alphabet(batches: Iterator[Batch], presumed: Alphabet | None) -> Iterator[Batch]:
     """Settle a file's alphabet once, and stop if a later letter belies it."""
     held: deque[Batch] = deque()

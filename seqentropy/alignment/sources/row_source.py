@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import itertools
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -83,7 +84,10 @@ class Rows:
                     shown.append(_as_written(block.piece.take(slice(wanted))))
                 yield block
 
-        deque(thread_map(add, blocks(), self.selection.threads), maxlen=0)
+        # A gene's alignment is one block, which takes less time to count than to hand over.
+        unread = blocks()
+        deque(map(add, itertools.islice(unread, 1)), maxlen=0)
+        deque(thread_map(add, unread, self.selection.threads), maxlen=0)
         return counter, Alignment.joined(shown) if shown else None
 
     def groups_in_order(self, present: Collection[int]) -> dict[str, int]:

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 from seqentropy.errors import InputError, quoted_list
 from seqentropy.io.entries import first_line
 from seqentropy.io.streams import Text, decoding
+from seqentropy.sequence._batch import split_lines
 from seqentropy.sequence.batch import UNWRAPPED, Entry
 
-_BLOCK = 1 << 16
+_BLOCK = 1 << 18
 # '#' is also a letter, for a broken codon, but then it stands among capitals and gaps.
 _COMMENT = re.compile(r"(?m)^(?:#+ *$|#.*[a-z\d].*|#.* \S.*|[^>\n].*[ \t]#.*[a-z].*)")
 _HHSUITE_ROW = r"(?:ss|sa|aa)_(?:pred|conf|dssp)\b"
@@ -42,7 +43,7 @@ def _lines(text: Text) -> Iterator[Iterable[str]]:
                     file=text.source,
                 )
             # The middle of a chromosome passes as one long line, which halves time and memory.
-            yield filter(None, block.split("\n")) if ">" in block else [block]
+            yield split_lines(block) if ">" in block else [block]
             block = text.stream.read(_BLOCK) + text.stream.readline()
 
 
