@@ -63,3 +63,8 @@ def run(save, capfdbinary, monkeypatch, tmp_path_factory):
         return outcome
 
     return ran
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Compressed bytes hold the time, and parallel workers must agree on each test's name."""
+    return argname if isinstance(val, bytes) else None

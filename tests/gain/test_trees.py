@@ -103,9 +103,18 @@ def test_a_tree_follows_its_reference_into_another_alignment():
     assert tree.predict(["A--CGT", "AGGCAT"]).predicted.tolist() == ["x", "y"]
 
 
+def test_only_a_reference_without_gaps_can_be_left_out():
+    rows, groups = ["ACGT", "ACGT", "ACAT", "ACAT"], list("xxyy")
+    tree = se.DecisionTree.fit(rows, groups, reference="4")
+    assert tree.predict(["ACAT", "ACGT"]).predicted.tolist() == ["y", "x"]
+    tree = se.DecisionTree.fit([f"-{row}" for row in rows], groups, reference="4")
+    with pytest.raises(se.InputError, match="'4'"):
+        tree.predict(["AACGT"])
+
+
 @pytest.mark.parametrize(
     ("reference", "rows", "cause"),
-    [(None, ["ACGTA"], "4 columns"), ("4", ["ACGT"], "'4'"), ("1", ["AACGT"], "1-5")],
+    [(None, ["ACGTA"], "4 columns"), ("4", ["ACGTA"], "'4'"), ("1", ["AACGT"], "1-5")],
 )
 def test_another_numbering_is_refused(reference, rows, cause):
     tree = se.DecisionTree.fit(["ACGT", "ACGT", "ACAT", "ACAT"], list("xxyy"), reference=reference)

@@ -268,7 +268,7 @@ def test_a_region_must_be_on_the_reference(run, save):
 
 def test_a_program_can_leave_a_stream_unfinished():
     stream = f"se.stream_column_entropy(se.open_alignments({str(DATA / 'synthetic_day1.bam')!r}))"
-    smaller = "from seqentropy.alignment import pileup; pileup.SITES_PER_BLOCK = 256"
+    smaller = "from seqentropy.alignment.sources import pileup; pileup.SITES_PER_BLOCK = 256"
     program = f"import seqentropy as se; {smaller}; blocks = {stream}; next(blocks)"
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
     assert (done.returncode, done.stderr) == (0, b"")
