@@ -36,7 +36,8 @@ def time_tracks(results: list[Diversity], score: str, quantity: str, layout: Lay
     by = str(results[0].by)
     layout.x_label = by.capitalize()
     if len(shown) < len(series):
-        layout.x_label += f" (the {len(shown)} most diverse of {len(series):,} are shown)"
+        lines = "alignments" if results[0].gene is None else "genes"
+        layout.x_label += f" (the {len(shown)} most diverse of {len(series):,} {lines} are shown)"
     sizes = Counter[str]()
     for result in results:
         sizes |= result.group_rows

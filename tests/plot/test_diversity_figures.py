@@ -48,6 +48,12 @@ def test_months_are_in_order_and_one_without_sequences_keeps_its_place():
     }
 
 
+def test_a_time_course_says_what_it_leaves_out():
+    dates = ["2020-12-01", "2020-12-02"]
+    figure = plot.diversity(se.diversity(["AA", "AC"], groups=dates, by="month") for _ in range(9))
+    assert "the 8 most diverse of 9 alignments" in " ".join(drawn_texts(figure))
+
+
 def test_groups_are_ranked_from_the_top():
     rows = ["AAAA", "AAAC", "AAAA", "ACCC", "AAAA", "AACC"]
     figure = plot.diversity(se.diversity(rows, groups=list("ppqqrr")))
