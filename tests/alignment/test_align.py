@@ -87,6 +87,13 @@ def test_a_failure_inside_kalign_is_reported(monkeypatch):
         se.align([GENE, GENE])
 
 
+def is_running(process_id):
+    try:
+        return Path(f"/proc/{process_id}/stat").read_text().split()[2] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
 @needs_kalign
 @pytest.mark.skipif(sys.platform != "linux", reason="finds the child through /proc")
 def test_ctrl_c_stops_kalign_and_leaves_no_file(save):
@@ -101,6 +108,8 @@ def test_ctrl_c_stops_kalign_and_leaves_no_file(save):
         time.sleep(0.5)
         process.send_signal(signal.SIGINT)
         assert process.wait() == 130
-    state = Path(f"/proc/{child}/stat")
-    assert not state.exists() or state.read_text().split()[2] == "Z"
+    # On a busy machine, a killed process waits for its turn to end.
+    for _ in range(100):
+        time.sleep(0.05 if is_running(child) else 0)
+    assert not is_running(child)
     assert list(Path().iterdir()) == [Path("a.fa")]
