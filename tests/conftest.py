@@ -1,4 +1,5 @@
 import csv
+import importlib.util
 import sys
 from typing import NamedTuple
 
@@ -68,3 +69,11 @@ def run(save, capfdbinary, monkeypatch, tmp_path_factory):
 def pytest_make_parametrize_id(val, argname):
     """Compressed bytes hold the time, and parallel workers must agree on each test's name."""
     return argname if isinstance(val, bytes) else None
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.name == "seqentropy.alignment.align.align" and not importlib.util.find_spec(
+            "kalign"
+        ):
+            item.add_marker(pytest.mark.skip(reason="no Kalign here"))

@@ -1,3 +1,4 @@
+import importlib.util
 import re
 
 import click
@@ -10,6 +11,8 @@ from seqentropy.cli.main import cli
 @pytest.mark.timeout(600)  # the gallery draws every figure
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_examples_print_what_the_page_says_and_draw_its_pictures(page, tmp_path):
+    if "$ seqentropy align" in page.read_text() and not importlib.util.find_spec("kalign"):
+        pytest.skip("no Kalign here")
     assert differences(page, tmp_path) == []
     pictures = set(re.findall(r"pictures/([\w.-]+)\)", page.read_text())) - {"speed.png"}
     assert pictures <= {path.name for path in tmp_path.iterdir()}

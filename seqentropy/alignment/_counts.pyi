@@ -6,6 +6,9 @@ from seqentropy._support.arrays import Bytes, Ints
 def mark_end_gaps(letters: Bytes, codes: Bytes, gap: int, mark: int) -> None:
     """Overwrite with `mark` the gaps before each row's first letter and after its last."""
 
+def states_at(letters: Bytes, columns: Ints, codes: Bytes) -> Bytes:
+    """Return ``codes[letters[:, columns]]`` in one step."""
+
 def assign_slots(
     letters: Bytes, model: Bytes, codes: Bytes, slots: NDArray[np.int32], used: int
 ) -> int:

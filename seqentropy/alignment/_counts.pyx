@@ -1,3 +1,5 @@
+import numpy as np
+
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memcmp, memset
 
@@ -17,6 +19,17 @@ def mark_end_gaps(uint8_t[:, ::1] letters, const uint8_t[::1] codes, uint8_t gap
                 last -= 1
             memset(text, mark, first)
             memset(text + last, mark, width - last)
+
+
+def states_at(const uint8_t[:, :] letters, const int64_t[::1] columns, const uint8_t[::1] codes):
+    states = np.empty((letters.shape[0], columns.shape[0]), np.uint8)
+    cdef uint8_t[:, ::1] out = states
+    cdef Py_ssize_t row, i
+    with nogil:
+        for row in range(letters.shape[0]):
+            for i in range(columns.shape[0]):
+                out[row, i] = codes[letters[row, columns[i]]]
+    return states
 
 
 cdef inline bint is_same(

@@ -58,7 +58,7 @@ def align(sequences: Sequences, *, alphabet: str = "auto", threads: int | None =
     if not importlib.util.find_spec("kalign"):
         raise InputError(
             "Aligning needs the package kalign-python, which is not installed. It is built only "
-            f"for Linux on x86-64 and for macOS. Use MAFFT: {_MAFFT}"
+            f"for Python up to 3.14, on macOS and x86-64 Linux. Use MAFFT: {_MAFFT}"
         )
     titles, rows, first = _ungapped(sequences, alphabet)
     if empty := [name for name, row in zip(ids_of(titles), rows, strict=True) if not row]:

@@ -9,6 +9,7 @@ import numpy as np
 from seqentropy._support import progress
 from seqentropy._support.arrays import Floats, Ints, divide_or_nan, snap_to_zero
 from seqentropy._support.threads import thread_map
+from seqentropy.alignment._counts import states_at
 from seqentropy.alignment._covariation import information_with_later
 from seqentropy.alignment.alignment_options import AlignmentOptions, Selection
 from seqentropy.alignment.sites import AlignmentResult
@@ -107,7 +108,7 @@ def _mutual_information(rows: Rows, columns: Ints, totals: Ints) -> Floats:
     occurs = totals.max(axis=0) > 0
     occurs[-2:] = True
     table = (np.cumsum(occurs) - 1).astype(np.uint8)[rows.states.codes]
-    codes = np.concatenate([table[block.piece.letters.take(columns, axis=1)] for block in rows])
+    codes = np.concatenate([states_at(block.piece.letters, columns, table) for block in rows])
     weights = np.ones(len(codes), np.int64) if rows.weights is None else rows.weights
     width, counts = len(columns), np.arange(min(len(codes), 1 << 16) + 1, dtype=np.float64)
     c_log_c = counts * np.log(np.maximum(counts, 1))

@@ -8,6 +8,7 @@ import numpy as np
 from seqentropy._support import progress
 from seqentropy._support.arrays import Bools, Bytes, Floats, Ints, c_log_c, divide_or_nan
 from seqentropy._support.threads import thread_map
+from seqentropy.alignment._counts import states_at
 from seqentropy.alignment.intervals import Intervals, positions_in_order
 from seqentropy.alignment.sources.column_store import ColumnStore
 from seqentropy.alignment.sources.row_source import Rows
@@ -47,7 +48,7 @@ class _Shuffler:
         self._position, self._none = position[~is_uniform], rows.states.gap
         self._constant_sites = intervals.sums(position, 1.0 * (is_uniform & has_residues))
         columns, codes = sites.index[order][~is_uniform], np.minimum(rows.states.codes, self._none)
-        self._store = ColumnStore(rows, lambda letters: codes[letters.take(columns, axis=1)])
+        self._store = ColumnStore(rows, lambda letters: states_at(letters, columns, codes))
         self._commonest = pooled.argmax(axis=1)[sites.counts.pattern[order][~is_uniform]]
         self._c_log_c = c_log_c(np.arange(len(self._store.group) + 1))
         self.in_first_group: Bools = self._store.group == self._store.group[0]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqentropy._support.arrays import Ints, Texts, text_array
+from seqentropy.alignment._counts import states_at
 from seqentropy.alignment.alignment_options import Selection
 from seqentropy.alignment.sites import AlignmentInfo, require_comparable_groups
 from seqentropy.alignment.sources.each_alignment import AnyAlignment, rows_of
@@ -74,7 +75,7 @@ def layout_of(rows: Rows) -> Sites:
 def _rows_at(rows: Rows, columns: Ints, info: AlignmentInfo) -> Dataset:
     pieces, groups = [], []
     for piece, own, _ in rows:
-        states = rows.states.codes[piece.letters.take(columns, axis=1)]
+        states = states_at(piece.letters, columns, rows.states.codes)
         pieces.append(states.T.astype(np.int8, order="C"))
         groups.append(own)
     codes, labels = np.concatenate(pieces, axis=1), np.concatenate(groups)

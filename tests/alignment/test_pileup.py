@@ -308,7 +308,7 @@ def test_memory_does_not_grow_with_depth(monkeypatch):
         assert sizes == {2: pairs}
         return most
 
-    assert peak(10_000) < 1_000_000  # holding them takes 2 MB
+    assert peak(15_000) - peak(5_000) < 700_000  # holding them takes 2 MB more
 
 
 def test_a_cluster_gives_the_same_rows(two_strains, save):

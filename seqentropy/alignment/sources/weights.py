@@ -10,6 +10,7 @@ import numpy as np
 from seqentropy._support import progress
 from seqentropy._support.arrays import Bytes, Floats
 from seqentropy._support.threads import thread_map
+from seqentropy.alignment._counts import states_at
 from seqentropy.alignment.sources._weights import ROWS_PER_BLOCK, count_neighbours, sum_earnings
 from seqentropy.alignment.sources.row_source import Rows
 from seqentropy.alignment.states import States
@@ -98,4 +99,4 @@ def _rows_to_compare(rows: Rows) -> Bytes:
     agreements = np.square(counts.plain.sum(axis=1)).sum(axis=1)[counts.pattern]
     varied = max(np.count_nonzero(agreements < info.rows**2), 1)
     columns = np.argsort(agreements, kind="stable")[:varied]
-    return np.concatenate([states.codes[x.piece.letters.take(columns, axis=1)] for x in rows])
+    return np.concatenate([states_at(x.piece.letters, columns, states.codes) for x in rows])
