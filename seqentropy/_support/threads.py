@@ -28,22 +28,40 @@ def thread_count(threads: int | None) -> int:
 
 
 def thread_map(
-    function: Callable[[Item], Outcome], items: Iterable[Item], threads: int | None
+    function: Callable[[Item], Outcome],
+    items: Iterable[Item],
+    threads: int | None,
+    is_small: Callable[[Item], bool] | None = None,
 ) -> Iterator[Outcome]:
-    """Map on threads. `items` is read on the calling thread, a few ahead of the results."""
+    """Map on threads. `items` is read on the calling thread, a few ahead of the results.
+
+    `is_small` picks the items that take less time to do at once than to hand over.
+    """
     threads = thread_count(threads)
     items = iter(items)
     # A worker that waited for tasks of its own could leave nobody free to run them.
     if threads == 1 or threading.current_thread().name.startswith(_WORKER):
         return map(function, items)
-    return ordered_map(function, items, _pool(threads), ahead=2 * threads)
+    return ordered_map(function, items, _pool(threads), 2 * threads, is_small)
 
 
 def ordered_map(
-    function: Callable[[Item], Outcome], items: Iterable[Item], executor: Executor, ahead: int
+    function: Callable[[Item], Outcome],
+    items: Iterable[Item],
+    executor: Executor,
+    ahead: int,
+    is_small: Callable[[Item], bool] | None = None,
 ) -> Iterator[Outcome]:
     """Map on an executor with at most `ahead` tasks waiting, so that memory stays bounded."""
-    tasks = (executor.submit(function, item) for item in items)
+
+    def started(item: Item) -> Future[Outcome]:
+        if not (is_small and is_small(item)):
+            return executor.submit(function, item)
+        done: Future[Outcome] = Future()
+        done.set_result(function(item))
+        return done
+
+    tasks = map(started, items)
     waiting: deque[Future[Outcome]] = deque()
     try:
         waiting.extend(itertools.islice(tasks, ahead - 1))

@@ -113,7 +113,12 @@ def as_text(content: io.BufferedReader, source: str, newline: str | None = None)
         head = head[: next((end for end in ends if head[end - 2 : end].isascii()), None)]
     # Sequences and numbers are in no language, so the first encoding that fits is the best.
     matches = from_bytes(
-        head, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        head,
+        steps=1,
+        chunk_size=64,
+        cp_isolation=_ENCODINGS,
+        threshold=math.inf,
+        preemptive_behaviour=False,
     )
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or str(match).count("\0") > 1 + len(head) // 100:

@@ -29,10 +29,13 @@ def count_neighbours(const uint8_t[:, ::1] rows, const uint8_t[:, :, ::1] blocks
     neighbours = np.zeros(rows.shape[0], np.int64)
     cdef int64_t[::1] found = neighbours
     cdef int32_t[LANES] differences
+    cdef int32_t fewest
     cdef Py_ssize_t row, lane, first = block * LANES
     with nogil:
         for row in range(first + 1, rows.shape[0]):
-            compare(&rows[row, 0], &blocks[block, 0, 0], rows.shape[1], allowed, differences)
+            compare(&rows[row, 0], &blocks[block, 0, 0], rows.shape[1], allowed, differences, &fewest)
+            if fewest > allowed:
+                continue
             for lane in range(min(<Py_ssize_t>LANES, row - first)):
                 if differences[lane] <= allowed:
                     found[row] += 1
@@ -41,7 +44,8 @@ def count_neighbours(const uint8_t[:, ::1] rows, const uint8_t[:, :, ::1] blocks
 
 
 cdef vectorized_void compare(
-    const uint8_t* row, const uint8_t* block, Py_ssize_t width, int32_t allowed, int32_t* differences
+    const uint8_t* row, const uint8_t* block, Py_ssize_t width, int32_t allowed,
+    int32_t* differences, int32_t* least,
 ) noexcept nogil:
     """Count a row's differences from each row of a block, stopping once all have too many."""
     cdef uint8_t[LANES] matches
@@ -61,3 +65,4 @@ cdef vectorized_void compare(
             differences[lane] += <int32_t>(end - start) - matches[lane]
             fewest = min(fewest, differences[lane])
         start = end
+    least[0] = fewest

@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import itertools
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -21,6 +20,8 @@ from seqentropy.alignment.sources.row_selection import RowBlock, RowLog, RowSele
 from seqentropy.alignment.states import END_GAP, TRIPLETS, States, states_of
 from seqentropy.alignment.translation import Translation
 from seqentropy.errors import InputError
+
+_FEW_LETTERS = 200_000
 
 SitesOf = Callable[[Bytes], Bytes]
 """Turns rows of letters into rows with a byte for each site to be counted."""
@@ -84,10 +85,7 @@ class Rows:
                     shown.append(_as_written(block.piece.take(slice(wanted))))
                 yield block
 
-        # A gene's alignment is one block, which takes less time to count than to hand over.
-        unread = blocks()
-        deque(map(add, itertools.islice(unread, 1)), maxlen=0)
-        deque(thread_map(add, unread, self.selection.threads), maxlen=0)
+        deque(thread_map(add, blocks(), self.selection.threads, _is_small), maxlen=0)
         return counter, Alignment.joined(shown) if shown else None
 
     def groups_in_order(self, present: Collection[int]) -> dict[str, int]:
@@ -155,6 +153,10 @@ class Rows:
 
 def is_main_column(counts: Counts) -> Bools:
     return np.asarray(counts.counted.sum(axis=1) > counts.gaps.sum(axis=1))[counts.pattern]
+
+
+def _is_small(block: RowBlock) -> bool:
+    return block.piece.letters.size < _FEW_LETTERS
 
 
 def _as_written(piece: Alignment) -> Alignment:

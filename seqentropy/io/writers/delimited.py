@@ -18,6 +18,7 @@ from seqentropy.errors import InputError
 from seqentropy.io.writers._delimited import format_rows
 from seqentropy.results import Columns
 
+_FEW_CELLS = 5_000
 _ROWS_AT_ONCE = 1 << 15
 _BREAKS = str.maketrans({"\t": "\\t", "\n": "\\n", "\r": "\\r"})
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
@@ -140,7 +141,10 @@ def write_table(
         rows = format_rows(arrays, befores, ending, dialect.specials, spellers, dialect.plain)
         return title + rows
 
-    for text in thread_map(formatted, pieces(), threads):
+    def is_small(piece: tuple[Columns, bool]) -> bool:
+        return sum(map(len, piece[0].values())) < _FEW_CELLS
+
+    for text in thread_map(formatted, pieces(), threads, is_small):
         stream.write(text)
 
 
