@@ -19,7 +19,7 @@ import click
 from seqentropy._support import progress
 from seqentropy.cli.help import Command
 from seqentropy.errors import InputError, InputWarning, OptionError
-from seqentropy.io.outputs import Outputs
+from seqentropy.io.outputs import open_outputs
 from seqentropy.io.write import FIGURE_FORMATS, choose_format
 
 Summary = tuple[object, ...]
@@ -44,10 +44,8 @@ class OutputFile(click.Path):
         self.formats = formats
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if (
-            self.formats == FIGURE_FORMATS
-            and PurePath(value).suffix[1:].lower() not in self.formats
-        ):
+        suffix = PurePath(value).suffix[1:].lower()
+        if self.formats == FIGURE_FORMATS and suffix not in FIGURE_FORMATS:
             self.fail(f"'{value}' must end in .png, .svg or .pdf.", param, ctx)
         if not value:
             self.fail("the file's name is empty.", param, ctx)
@@ -76,10 +74,15 @@ def subcommand(*examples: str) -> Callable[[Callable[..., Summary]], click.Comma
 
 def _run(command: click.Command, work: Callable[..., Summary], quiet: bool, **options: Any) -> None:
     try:
-        inputs, paths = _inputs(command, options), _output_paths(command, options)
-        with _reporting(command, quiet), Outputs(paths.values(), inputs) as outputs:
-            _refuse_wrong_suffixes(command, options, paths)
-            opened = {name: outputs[path] for name, path in paths.items()}
+        inputs = _inputs(command, options)
+        formats = {
+            x.name or "": x.type.formats for x in command.params if isinstance(x.type, OutputFile)
+        }
+        paths = {name: options[name] for name in formats}
+        with _reporting(command, quiet), open_outputs(paths, inputs) as opened:
+            for name, output in opened.items():  # a wrong suffix is refused before the work
+                stated = options.get("format") if name == "output" else None
+                choose_format(output.path, stated, formats[name])
             summary = work(**_arguments_for(work, options | opened))
     except BrokenPipeError:
         raise click.exceptions.Exit(128 + signal.SIGPIPE) from None
@@ -94,7 +97,7 @@ def _run(command: click.Command, work: Callable[..., Summary], quiet: bool, **op
     except MemoryError:
         raise click.ClickException("There is not enough memory for this input.") from None
     if not quiet:
-        _tell(f"{command.name}: {'; '.join(map(str, summary))}")
+        _to_stderr(f"{command.name}: {'; '.join(map(str, summary))}")
 
 
 def _arguments_for(work: Callable[..., Summary], options: dict[str, Any]) -> dict[str, Any]:
@@ -118,12 +121,12 @@ def _with_options(message: object, command: click.Command) -> str:
             return keyword[0]
         if value in (None, "True", "False"):
             return flags[name]
-        return f"{flags[name]} {shlex.quote(value.strip(chr(39)))}"
+        return flags[name] + " " + shlex.quote(value.strip("'"))
 
     return re.sub(r"`(\w+)(?:=([^`]*))?`", as_option, str(message))
 
 
-def _tell(message: str) -> None:
+def _to_stderr(message: str) -> None:
     """Print to stderr. That nobody listens, as after ``2>&1 | head``, is no reason to fail."""
     try:
         click.echo(message, err=True)
@@ -145,22 +148,8 @@ def _inputs(command: click.Command, options: dict[str, Any]) -> list[str]:
     if inputs.count("-") > 1:
         raise OptionError("stdin can be read only once, but two inputs are '-'.")
     if "-" in inputs and sys.stdin.isatty():
-        _tell("Reading from the terminal: paste the input and press Ctrl-D, or try --help.")
+        _to_stderr("Reading from the terminal: paste the input and press Ctrl-D, or try --help.")
     return inputs
-
-
-def _output_paths(command: click.Command, options: dict[str, Any]) -> dict[str, str]:
-    names = (x.name or "" for x in command.params if isinstance(x.type, OutputFile))
-    return {name: options[name] for name in names if options[name] is not None}
-
-
-def _refuse_wrong_suffixes(
-    command: click.Command, options: dict[str, Any], paths: dict[str, str]
-) -> None:
-    for parameter in command.params:
-        if isinstance(parameter.type, OutputFile) and parameter.name in paths:
-            stated = options.get("format") if parameter.name == "output" else None
-            choose_format(paths[parameter.name], stated, parameter.type.formats)
 
 
 @contextmanager
@@ -170,7 +159,8 @@ def _reporting(command: click.Command, quiet: bool) -> Iterator[None]:
     def show(message: Warning | str, *_: object, **__: object) -> None:
         if (text := _with_options(message, command)) not in shown:
             shown.add(text)
-            _tell(f"{_CLEAR_PROGRESS_BAR * sys.stderr.isatty()}Warning: {text}")
+            clear = _CLEAR_PROGRESS_BAR if sys.stderr.isatty() else ""
+            _to_stderr(f"{clear}Warning: {text}")
 
     token = progress.display.set(_progress_bar if sys.stderr.isatty() and not quiet else None)
     try:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from seqentropy.errors import InputError, OptionError, quoted_list
-from seqentropy.io.outputs import Output, opened
+from seqentropy.io.outputs import Target, open_outputs
 from seqentropy.io.streams import COMPRESSIONS, StrPath, suffix_of
 from seqentropy.results import TABLE_FORMATS
 
@@ -65,7 +65,7 @@ _SUFFIXES = {
 
 
 def write(
-    result: Any, path: StrPath | Output, *, format: str | None = None, threads: int | None = None
+    result: Any, path: Target, *, format: str | None = None, threads: int | None = None
 ) -> None:
     """Write a result, a stream of results or a figure, exactly as its command does.
 
@@ -96,7 +96,8 @@ def write(
     >>> se.read_table("w.csv")["entropy"]
     array([2., 0.])
     """
-    with opened(path) as output:
+    with open_outputs({"path": path}) as outputs:
+        output = outputs["path"]
         is_stream = not _formats_of(result) and isinstance(result, Iterable)
         blocks = iter(result if is_stream else [result])
         for first in blocks:
@@ -117,12 +118,13 @@ def choose_format(path: StrPath, stated: str | None, formats: Sequence[str]) -> 
     """Return the stated format, else the suffix's, else the first. Refuse a wrong suffix."""
     if stated is not None and stated not in formats:
         raise OptionError(f"`format` must be one of {quoted_list(formats, 20)}, not {stated!r}.")
-    suffix, wanted = suffix_of(path), formats if stated in (None, "records") else [stated]
-    if suffix not in _SUFFIXES:
+    if (suffix := suffix_of(path)) not in _SUFFIXES:
         return stated or formats[0]
-    if fitting := [name for name in wanted if name and suffix in FORMATS[name].suffixes]:
-        return fitting[0]
-    usable = [FORMATS[name].suffixes[0] for name in wanted if name and FORMATS[name].suffixes]
+    allowed = formats if stated is None or stated == "records" else [stated]
+    for name in allowed:
+        if suffix in FORMATS[name].suffixes:
+            return name
+    usable = [FORMATS[name].suffixes[0] for name in allowed if FORMATS[name].suffixes]
     raise OptionError(
         f"'{os.fspath(path)}' ends in {suffix}, but this output cannot be written in that format. "
         f"End its name in {' or '.join(usable or ['.txt'])}."

@@ -2,9 +2,7 @@
 
 import contextlib
 import contextvars
-import os
 import queue
-import sys
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -12,11 +10,9 @@ from typing import Any
 from seqentropy.complexity.filtered import FilteredReads, FilterStats
 from seqentropy.complexity.masked import MaskedRecords
 from seqentropy.errors import warn
-from seqentropy.io.outputs import Output, Outputs
-from seqentropy.io.streams import StrPath, uncompressed_name
+from seqentropy.io.outputs import Output, Target, is_interrupted, open_outputs
+from seqentropy.io.streams import uncompressed_name
 from seqentropy.io.write import write
-
-Target = StrPath | Output
 
 _BLOCKS_WAITING = 8
 
@@ -52,9 +48,9 @@ def write_masked(
     >>> se.read_table("summary.tsv")["regions"]
     array([17.])
     """
-    with _opened({"records": path, "summary": summary}) as outputs:
+    with open_outputs({"records": path, "summary": summary}) as outputs:
         records = outputs.pop("records")
-        with _writing(outputs, threads) as writers:
+        with _writer_threads(outputs, threads) as writers:
 
             def summarised(block: MaskedRecords) -> MaskedRecords:
                 for writer in writers.values():
@@ -111,9 +107,9 @@ def write_filtered(
     # The keys are the attributes of a block that each file gets.
     kept = "kept" if output_mates is None else "first_mates"
     targets = {"second_mates": output_mates, kept: path, "rejected": rejected, "scores": scores}
-    with _opened({**targets, "report": report}) as outputs:
+    with open_outputs({**targets, "report": report}) as outputs:
         multiqc, stats = outputs.pop("report", None), FilterStats()
-        with _writing(outputs, threads) as writers:
+        with _writer_threads(outputs, threads) as writers:
             for block in map(stats.add, blocks):
                 for part, writer in writers.items():
                     writer.add(block if part == "kept" else getattr(block, part))
@@ -128,22 +124,13 @@ def write_filtered(
 
 def _sample_name(report: Output | None, source: str) -> str:
     """Reads are often all called R1.fq.gz, so their name serves only if the report has none."""
-    is_named = report and report.path != "-" and not report.path.startswith("/dev/")
-    own = uncompressed_name(report.path).stem.removesuffix("_mqc") if report and is_named else ""
+    own = ""
+    if report and report.path != "-" and not report.path.startswith("/dev/"):
+        own = uncompressed_name(report.path).stem.removesuffix("_mqc")
     return own or uncompressed_name(source).stem or "reads"
 
 
-@contextlib.contextmanager
-def _opened(targets: Mapping[str, Target | None]) -> Iterator[dict[str, Output]]:
-    """Open those that are given and not yet open, as one transaction."""
-    given = {name: target for name, target in targets.items() if target is not None}
-    with Outputs(os.fspath(x) for x in given.values() if not isinstance(x, Output)) as outputs:
-        yield {
-            name: x if isinstance(x, Output) else outputs[os.fspath(x)] for name, x in given.items()
-        }
-
-
-class _Writer:
+class _WriterThread:
     """Writes on a thread of its own, since one program may read two of our pipes in turn."""
 
     def __init__(self, output: Output, threads: int | None) -> None:
@@ -180,15 +167,17 @@ class _Writer:
 
 
 @contextlib.contextmanager
-def _writing(outputs: Mapping[str, Output], threads: int | None) -> Iterator[dict[str, _Writer]]:
-    writers = {name: _Writer(output, threads) for name, output in outputs.items()}
+def _writer_threads(
+    outputs: Mapping[str, Output], threads: int | None
+) -> Iterator[dict[str, _WriterThread]]:
+    writers = {name: _WriterThread(output, threads) for name, output in outputs.items()}
     try:
         yield writers
     finally:
         # All must be flushing before any is waited for. After Ctrl-C, none is waited for.
         for writer in writers.values():
             writer.end()
-        if isinstance(sys.exception(), Exception | None):
+        if not is_interrupted():
             for writer in writers.values():
                 writer.thread.join()
     for writer in writers.values():
