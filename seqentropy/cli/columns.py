@@ -3,7 +3,6 @@ from seqentropy.alignment.profile import SCORES
 from seqentropy.cli.alignment_summary import Measured
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import alignments, common, figures, tables
-from seqentropy.cli.options.files_or_text import read_background_option
 from seqentropy.io.outputs import Output
 from seqentropy.measures.units import unit_name
 from seqentropy.results import TABLE_FORMATS
@@ -81,7 +80,7 @@ def command(
     profiles = se.stream_column_entropy(
         se.open_alignments(files, stack=stack, **source),
         jsd=jsd or score == "jsd",
-        background=read_background_option(background, source["alphabet"]),
+        background=common.read_background(background, source["alphabet"]),
         scheduler=scheduler,
         **scores,
         **alignments.read_grouping(selected, grouping, table),

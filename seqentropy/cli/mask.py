@@ -3,7 +3,6 @@ from typing import TypedDict
 import seqentropy as se
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import common, figures, sequences
-from seqentropy.cli.options.files_or_text import read_region_option
 from seqentropy.cli.summaries import Tally
 from seqentropy.complexity.methods import MASK_METHODS
 from seqentropy.errors import plural
@@ -73,7 +72,9 @@ def command(
         return overview.add(block) if plot else block
 
     blocks = se.stream_mask(
-        se.read_sequences(file, **reading), region=read_region_option(region), **settings
+        se.read_sequences(file, **reading),
+        region=se.read_regions(region) if region else None,
+        **settings,
     )
     threads = settings["threads"]
     se.write_masked(map(noted, blocks), output, format=format, summary=summary, threads=threads)

@@ -3,7 +3,6 @@ from typing import TypedDict
 import seqentropy as se
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import common, figures, sequences
-from seqentropy.cli.options.files_or_text import read_background_option, read_region_option
 from seqentropy.cli.summaries import Tally
 from seqentropy.io.outputs import Output
 from seqentropy.measures.units import unit_name
@@ -61,8 +60,8 @@ def command(
 
     tables = se.stream_sequence_table(
         [se.read_sequences(file, **reading) for file in files],
-        region=read_region_option(region),
-        background=read_background_option(background, reading["alphabet"]),
+        region=se.read_regions(region) if region else None,
+        background=common.read_background(background, reading["alphabet"]),
         **settings,
     )
     se.write(map(noted, tables), output, format=format, threads=settings["threads"])

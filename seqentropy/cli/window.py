@@ -3,7 +3,6 @@ from typing import TypedDict
 import seqentropy as se
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import common, figures, sequences
-from seqentropy.cli.options.files_or_text import read_region_option
 from seqentropy.cli.summaries import Tally
 from seqentropy.io.outputs import Output
 from seqentropy.measures.units import unit_name
@@ -59,7 +58,9 @@ def command(
         return overview.add(windows) if plot else windows
 
     blocks = se.stream_window_entropy(
-        se.read_sequences(file, **reading), region=read_region_option(region), **settings
+        se.read_sequences(file, **reading),
+        region=se.read_regions(region) if region else None,
+        **settings,
     )
     se.write(map(noted, blocks), output, format=format, threads=settings["threads"])
     if plot:

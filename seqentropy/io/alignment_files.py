@@ -4,7 +4,7 @@ import functools
 import os
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from numbers import Number
 from typing import Any
 
 from seqentropy._support.cluster import SharedPath
@@ -83,7 +83,7 @@ def open_alignments(
         "min_mapq": min_mapq,
         "min_depth": min_depth,
         "min_frequency": min_frequency,
-        "region": None if region is None or region == () else Regions(_read_files(region), 0),
+        "region": _as_regions(region),
     }
     given = {name: value for name, value in for_reads.items() if value is not None}
     options = ReadOptions(**given)
@@ -106,11 +106,10 @@ def _read(
         elif re.match(SAM_START, (text := as_text(content, source)).head):
             reads = read_file(path, "SAM", text, options)
         elif given_for_reads:
-            advice = " To choose its columns, use `range`." * (given_for_reads[0] == "region")
-            raise OptionError(
-                f"`{given_for_reads[0]}` is for SAM, BAM and CRAM, and this is none.{advice}",
-                file=source,
-            )
+            problem = f"`{given_for_reads[0]}` is for SAM, BAM and CRAM, and this is none."
+            if given_for_reads[0] == "region":
+                problem += " To choose its columns, use `range`."
+            raise OptionError(problem, file=source)
         else:
             yield from alignments_in(text, alphabet, input_format, column)
             return
@@ -125,20 +124,14 @@ def _read(
         yield reads
 
 
-def _read_files(regions: RegionsLike) -> RegionsLike:
-    """Put the regions of a BED or VCF file in the place of its name."""
-    if isinstance(regions, tuple) and len(regions) > 1 and not isinstance(regions[1], str | tuple):
-        return regions
-    found: list[Any] = []
-    for region in [regions] if isinstance(regions, str | os.PathLike) else regions:
-        is_file = isinstance(region, os.PathLike) or (
-            isinstance(region, str)
-            and len(region) < 255
-            and Path(region).exists()
-            and not Path(region).is_dir()
-        )
-        found += read_regions(region) if is_file else [region]  # type: ignore[arg-type]
-    return found
+def _as_regions(given: RegionsLike | None) -> Regions | None:
+    if given is None or (isinstance(given, tuple) and not given):
+        return None
+    if isinstance(given, str | os.PathLike):
+        given = [given]
+    is_table = hasattr(given, "columns")
+    is_one_interval = isinstance(given, tuple | list) and any(isinstance(x, Number) for x in given)
+    return Regions(given if is_table or is_one_interval else read_regions(given), flank=0)
 
 
 def open_reference(path: StrPath) -> ReferenceFile:

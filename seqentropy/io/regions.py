@@ -1,7 +1,10 @@
 """Reading regions from BED and VCF files."""
 
+import os
 import re
+from collections.abc import Iterable
 from decimal import Decimal
+from typing import Any, overload
 
 from seqentropy.errors import InputError, errors_in_file
 from seqentropy.io.streams import StrPath, open_text, suffix_of
@@ -18,13 +21,18 @@ _VCF_LINE = re.compile(
 _DECIMAL = re.compile(r"\d{1,17}(\.\d*)?([eE]\+?0?\d|[eE]\+?1[0-7])?", re.ASCII)
 
 
-def read_regions(path: StrPath) -> list[Region]:
+@overload
+def read_regions(path: StrPath) -> list[Region]: ...
+@overload
+def read_regions(path: Iterable[Any]) -> list[Any]: ...
+def read_regions(path: StrPath | Iterable[Any]) -> list[Any]:
     """Read the intervals of a BED file, or the variants of a VCF file, in the file's order.
 
     Parameters
     ----------
     path
-        The file, compressed or not, or "-" for stdin.
+        The file, compressed or not, or "-" for stdin. Or a list of files and regions, in which
+        each file is replaced by its regions.
 
     Returns
     -------
@@ -37,7 +45,25 @@ def read_regions(path: StrPath) -> list[Region]:
     >>> _ = Path("exons.bed").write_text("chr1 100 250 exon1")
     >>> [(region, region.name) for region in read_regions("exons.bed")]
     [(Region(id='chr1', start=100, end=250), 'exon1')]
+    >>> read_regions(["exons.bed", "chr2:1-50"])
+    [Region(id='chr1', start=100, end=250), 'chr2:1-50']
     """
+    if isinstance(path, str | os.PathLike):
+        return _read_file(path)
+    regions: list[Any] = []
+    for item in path:
+        regions += _read_file(item) if _is_file(item) else [item]
+    return regions
+
+
+def _is_file(item: object) -> bool:
+    if not isinstance(item, str):
+        return isinstance(item, os.PathLike)
+    # These two say no to a text that is too long for a name, where Path's would raise.
+    return item == "-" or (os.path.exists(item) and not os.path.isdir(item))  # noqa: PTH110, PTH112
+
+
+def _read_file(path: StrPath) -> list[Region]:
     regions: list[Region] = []
     with open_text(path) as text, errors_in_file(text.source):
         is_vcf = bool(
@@ -48,7 +74,7 @@ def read_regions(path: StrPath) -> list[Region]:
             fields = line.strip().split("\t" if line.count("\t") > 1 else None, 4) or [""]
             fields = [field.strip('" ') for field in fields[:4]]
             is_header = not regions and len(fields) > 1 and fields[1].lower() in _COLUMN_NAMES
-            if fields[0][:1] in "#" or is_header:
+            if not fields[0] or fields[0].startswith("#") or is_header:
                 continue
             if region := _variant(fields) if is_vcf else _interval(fields):
                 regions.append(region)
@@ -73,11 +99,9 @@ def _interval(fields: list[str]) -> Region | None:
 
 
 def _variant(fields: list[str]) -> Region | None:
-    if (
-        len(fields) < 4
-        or (position := parse_position(fields[1])) is None
-        or not fields[3].isalpha()
-    ):
+    if len(fields) < 4 or not fields[3].isalpha():
+        return None
+    if (position := parse_position(fields[1])) is None:
         return None
     start = max(position - 1, 0)  # a telomere is at 0
     return named_region(fields[0], start, start + len(fields[3]), fields[2])

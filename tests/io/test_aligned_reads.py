@@ -8,6 +8,7 @@ import sys
 import threading
 from pathlib import Path
 
+import pandas as pd
 import pysam
 import pytest
 
@@ -277,3 +278,12 @@ def test_a_program_can_leave_a_stream_unfinished():
 def test_a_column_of_a_table_is_an_alignment(run):
     done = run("columns", "--column", "b", stdin="a,b\nAAAA,ACGT\nAAAA,ACGA\n")
     assert done.numbers("entropy") == [0, 0, 0, 1]
+
+
+def test_regions_come_from_stdin_a_table_or_a_list(run, save):
+    reads = save("a.sam", SAM)
+    assert run("columns", reads, "--region", "-", stdin="c\t1\t3\n").column("column") == ["2", "3"]
+    save("c", "a file that has the sequence's name")
+    table = pd.DataFrame({"chrom": ["c"], "start": [1], "end": [3]})
+    for region in (table, ["c", 1, 3], ("c", 1, 3), Path(save("a.bed", "c 1 3"))):
+        assert se.column_entropy(se.open_alignments(reads, region=region)).column.tolist() == [2, 3]

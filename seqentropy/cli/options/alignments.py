@@ -1,6 +1,5 @@
 """The options of commands that read an alignment, and the reading of the files that they name."""
 
-from pathlib import Path
 from typing import TypedDict
 
 import seqentropy as se
@@ -14,6 +13,7 @@ from seqentropy.cli.options.common import (
     flag,
     input_as,
     integer,
+    is_file,
     number,
     option,
     reads,
@@ -124,11 +124,8 @@ def read_selection(given: Selection, *, uses_all_genes: bool = False) -> se.Alig
         warn_if_typed("peptides", idle="without --genes")
     elif not (uses_all_genes or given["gene"]):
         warn_if_typed("genes", idle="here without --gene, except to choose the reference")
-    is_file = reference is not None and len(reference) < 255 and Path(reference).exists()
     return se.AlignmentOptions(
-        reference=se.open_reference(reference)
-        if reference and is_file and not Path(reference).is_dir()
-        else reference,
+        reference=se.open_reference(reference) if reference and is_file(reference) else reference,
         range=given["range"],
         exclude=given["exclude"],
         min_coverage=given["min_coverage"],

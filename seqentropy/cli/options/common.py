@@ -1,16 +1,18 @@
 """The kinds of option, and the options that commands on every subject share."""
 
 import functools
+import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol, TypeVar
 
 import click
 from click.core import ParameterSource
 
+import seqentropy as se
 from seqentropy._support.threads import MAX_THREADS
 from seqentropy.alphabet import ALPHABETS
 from seqentropy.cli.command import InputFile, OutputFile
-from seqentropy.errors import warn
+from seqentropy.errors import OptionError, warn
 from seqentropy.measures.estimators import ESTIMATORS
 from seqentropy.results import TABLE_FORMATS
 
@@ -137,6 +139,24 @@ background = option(
     metavar="uniform|blosum62|FILE",
     help="Add relative and cross entropy against these background frequencies.",
 )
+
+
+def read_background(given: str | None, alphabet: str) -> "str | se.RecordStream | None":
+    """Return what `background=` takes: one of its names, or a file's records."""
+    if given is None:
+        return None
+    from seqentropy.sequence.background import NAMED_BACKGROUNDS
+
+    if given.lower() in NAMED_BACKGROUNDS:
+        return given.lower()
+    if given != "-" and not is_file(given):
+        raise OptionError(f"--background must be uniform, blosum62 or a file, not '{given}'.")
+    return se.read_sequences(given, alphabet=alphabet)
+
+
+def is_file(text: str) -> bool:
+    """A pipe is a file too. A text that is too long for a name is none, where Path would raise."""
+    return os.path.exists(text) and not os.path.isdir(text)  # noqa: PTH110, PTH112
 
 
 def typed(*names: str) -> list[str]:
