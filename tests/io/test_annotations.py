@@ -72,6 +72,32 @@ LAYOUTS = {
         ),
         {"a": "1>9 9>20", "a#2": "1>12", "b": "31>39"},
     ),
+    "GTF's stop codon ends its CDS, even across an intron": (
+        gff(
+            *(f'{x} + gene_id "a"; transcript_id "a";' for x in ["CDS 1 9", "stop_codon 10 12"]),
+            *(f'{x} - gene_id "b"; transcript_id "b";' for x in ["stop_codon 1 3", "CDS 4 12"]),
+            *(f'{x} + gene_id "c"; transcript_id "c";' for x in ["CDS 1 9", "stop_codon 21 23"]),
+            *(
+                f'{x} - gene_id "d"; transcript_id "d";'
+                for x in ["stop_codon 1 2", "stop_codon 21 21", "CDS 22 30"]
+            ),
+        ),
+        {"a": "1>12", "b": "1<12", "c": "1>9 21>23", "d": "21<30 1<2"},
+    ),
+    "each protein of a gene gets its own stop codon": (
+        gff(
+            'CDS 1 30 + gene_id "a"; transcript_id "unknown"; protein_id "long";',
+            'CDS 1 12 + gene_id "a"; transcript_id "unknown"; protein_id "short";',
+            'CDS 4 12 + gene_id "a"; transcript_id "unknown"; protein_id "open";',
+            'stop_codon 31 33 + gene_id "a"; transcript_id "unknown"; protein_id "long";',
+            'stop_codon 13 15 + gene_id "a"; transcript_id "unknown"; protein_id "short";',
+        ),
+        {"a": "1>33", "a#2": "1>15", "a#3": "4>12"},
+    ),
+    "a stop codon within its CDS is not added again": (
+        gff("CDS 1 12 + Parent=t", "stop_codon 10 12 + Parent=t", "stop_codon 13 15 + Parent=u"),
+        {"t": "1>12"},
+    ),
     "GTF with no transcripts": (
         gff('CDS 1 9 + gene_id "a%20";', 'CDS 19 30 + gene_id "a%20";'),
         {"a%20": "1>9 19>30"},

@@ -74,7 +74,8 @@ def gff_records(text: Text) -> Iterator[AnnotatedRecord]:
         # Some files name their one sequence in the header alone.
         lines = dict.fromkeys(lengths, lines["."])
     for name, own in lines.items():
-        yield AnnotatedRecord(name, lengths.get(name), list(_joined(own, lengths.get(name))))
+        features = list(_joined(own, lengths.get(name)))
+        yield AnnotatedRecord(name, lengths.get(name), _with_stop_codons(features))
 
 
 def _joined(lines: list[GffLine], length: int | None) -> Iterator[JoinedFeature]:
@@ -123,11 +124,48 @@ def _grouped(lines: list[GffLine]) -> Iterator[tuple[str, list[GffLine]]]:
 
 def _are_parts(lines: list[GffLine]) -> bool:
     """An intron lies between the parts of a CDS or, under one name, a ribosome's slip."""
-    return all(
-        after.part.first - before.part.last
-        > (-3 if before.attributes.get("Name") == after.attributes.get("Name") else 1)
-        for before, after in itertools.pairwise(sorted(lines, key=lambda line: line.part))
-    )
+    for before, after in itertools.pairwise(sorted(lines, key=lambda line: line.part)):
+        has_same_name = before.attributes.get("Name") == after.attributes.get("Name")
+        if after.part.first - before.part.last - 1 < (-3 if has_same_name else 1):
+            return False
+    return True
+
+
+def _with_stop_codons(features: list[JoinedFeature]) -> list[JoinedFeature]:
+    """GTF leaves the stop codon out of a CDS, and lists it apart. GFF3 and GenBank include it."""
+    features, stops = list(features), []
+    cds_indexes: dict[tuple[str, str, bool], list[int]] = defaultdict(list)
+    for index, feature in enumerate(features):
+        parent, gene = feature.attributes["Parent"], feature.attributes.get("gene_id", "")
+        owner = parent, gene, feature.parts[-1].minus
+        if feature.type == "CDS" and (parent or gene):
+            cds_indexes[owner].append(index)
+        elif feature.type == "stop_codon":
+            stops += [(part, owner, feature.attributes.get("protein_id")) for part in feature.parts]
+    # An intron may split a stop codon, whose parts are then added in reading order.
+    stops.sort(key=lambda stop: -stop[0].first if stop[0].minus else stop[0].first)
+    for part, owner, protein in stops:
+        gaps = {
+            index: _bases_between(features[index].parts[-1], part)
+            for index in cds_indexes[owner]
+            if protein is None or features[index].attributes.get("protein_id", protein) == protein
+        }
+        nearest = min(gaps, key=lambda index: abs(gaps[index]), default=None)
+        if nearest is None or gaps[nearest] < 0:
+            continue
+        parts = list(features[nearest].parts)
+        if gaps[nearest] == 0:
+            last = parts.pop()
+            part = Part(min(last.first, part.first), max(last.last, part.last), part.minus)
+        features[nearest] = features[nearest]._replace(parts=(*parts, part))
+    return features
+
+
+def _bases_between(upstream: Part, downstream: Part) -> int:
+    """Count along the strand. The count is negative if the second part begins too early."""
+    if upstream.minus:
+        return upstream.first - downstream.last - 1
+    return downstream.first - upstream.last - 1
 
 
 def _ancestors(parent: str, by_id: dict[str, GffLine]) -> tuple[JoinedFeature, ...]:
