@@ -287,3 +287,13 @@ def test_regions_come_from_stdin_a_table_or_a_list(run, save):
     table = pd.DataFrame({"chrom": ["c"], "start": [1], "end": [3]})
     for region in (table, ["c", 1, 3], ("c", 1, 3), Path(save("a.bed", "c 1 3"))):
         assert se.column_entropy(se.open_alignments(reads, region=region)).column.tolist() == [2, 3]
+
+
+@pytest.mark.parametrize("track", ["a.bedgraph", "a.bw"])
+def test_two_samples_cannot_share_a_track(run, save, track):
+    if track == "a.bw":
+        pytest.importorskip("pybigtools")
+    samples = save("day1.sam", SAM), save("day2.sam", SAM)
+    done = run("diversity", *samples, "-w", 2, "-o", track, status=1)
+    assert "day1.sam and day2.sam both have values on 'c'" in done.err
+    assert not Path(track).exists()

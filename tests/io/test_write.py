@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import random
 from pathlib import Path
 
@@ -105,3 +106,10 @@ def test_tabix_indexes_our_gzip(run, save):
     )
     with pysam.TabixFile(pysam.tabix_index("a.bdg.gz", preset="bed")) as track:
         assert list(track.fetch("s1", 100_000, 100_001)) == ["s1\t100000\t100004\t2"]
+
+
+def test_a_report_loses_no_sample_to_another_of_its_name(save):
+    se.write([se.FilterStats("a"), se.FilterStats("b")], "both_mqc.json")
+    assert list(json.loads(Path("both_mqc.json").read_text())["data"]) == ["a", "b"]
+    with pytest.raises(se.InputError, match="same name"):
+        se.write([se.FilterStats("R1"), se.FilterStats("R1")], "both_mqc.json")

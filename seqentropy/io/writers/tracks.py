@@ -63,10 +63,17 @@ def write_bigwig(results: Iterable[HasTrack], stream: BinaryIO, threads: int | N
 
 def _checked_intervals(results: Iterable[HasTrack], sizes: dict[str, int]) -> Iterator[Columns]:
     """Yield the intervals that have a value, and add each sequence's length to `sizes`."""
+    files: dict[str, str] = {}
 
-    def valued(result: HasTrack) -> Columns:
+    def with_values(result: HasTrack) -> Columns:
         track = result.track()
+        file = result.info.file if hasattr(result, "info") else ""
         for name, length in track.lengths.items():
+            if files.setdefault(name, file) != file:
+                raise InputError(
+                    f"{files[name]} and {file} both have values on '{name}', and a track holds one "
+                    "value a place. Write a track for each file, or a table."
+                )
             if not name or name in sizes:
                 found = f"two records are named '{name}'" if name else "a record has no name"
                 problem = f"{found}, which a track cannot show. Rename it, or write a table."
@@ -77,7 +84,7 @@ def _checked_intervals(results: Iterable[HasTrack], sizes: dict[str, int]) -> It
         return columns if known.all() else {name: x[known] for name, x in columns.items()}
 
     first, results = peek(iter(results))
-    blocks: Iterable[Columns] = map(valued, results)
+    blocks: Iterable[Columns] = map(with_values, results)
     if not getattr(first, "in_order", True):
         blocks = [_sorted(list(blocks))]
     last_id, last_end = None, 0
