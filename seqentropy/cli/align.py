@@ -14,7 +14,7 @@ def command(
     file: str,
     output: Output,
     format: str | None,
-    source: sequences.SequenceInput,
+    source: common.InputOptions,
     threads: int | None,
 ) -> Summary:
     """Align homologous genes or proteins with Kalign.

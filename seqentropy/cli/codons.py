@@ -1,7 +1,7 @@
 import seqentropy as se
-from seqentropy.cli.alignment_summary import Measured
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import alignments, common, figures, tables
+from seqentropy.cli.summaries import AlignmentSummary
 from seqentropy.errors import plural
 from seqentropy.io.outputs import Output
 from seqentropy.measures.units import unit_name
@@ -12,6 +12,7 @@ class _Scores(alignments.Weighting):
     counts: bool
     variable: bool
     base: str
+    scheduler: str | None
 
 
 @subcommand(
@@ -23,12 +24,11 @@ class _Scores(alignments.Weighting):
 @alignments.gaps
 @alignments.counts
 @alignments.variable
-@alignments.stack
 @alignments.grouping
 @common.base
 @alignments.alignment_or_reads
 @common.table_output
-@figures.figure_of("entropy along the genome, above its genes")
+@figures.plot("entropy along the genome, above its genes")
 @common.choice(
     "--score",
     of=["entropy", "codon_entropy"],
@@ -40,13 +40,11 @@ class _Scores(alignments.Weighting):
 @common.scheduler
 def command(
     files: tuple[str, ...],
-    stack: bool,
     source: alignments.InputOrReads,
     selection: alignments.Selection,
     grouping: alignments.Grouping,
     table: tables.TableOptions,
     scores: _Scores,
-    scheduler: str | None,
     output: Output,
     format: str | None,
     plot: Output | None,
@@ -62,17 +60,16 @@ def command(
     The input may also be aligned reads: SAM, BAM or CRAM, sorted by position.
     """
     if not plot:
-        common.warn_if_typed("score", idle="without --plot")
+        common.warn_unused("score", when="without --plot")
     domains = se.read_features(features) if features else None
     selected = alignments.read_selection(selection, uses_all_genes=True)
     codons = se.stream_codon_entropy(
-        se.open_alignments(files, stack=stack, **source),
-        scheduler=scheduler,
+        se.open_alignments(files, **source),
         **scores,
         **alignments.read_grouping(selected, grouping, table),
     )
-    measured = Measured[se.Codons](keep=bool(plot))
-    se.write(measured.watch(codons), output, format=format, threads=selection["threads"])
+    summary = AlignmentSummary[se.Codons](keep=bool(plot))
+    se.write(summary.count(codons), output, format=format, threads=selection["threads"])
     if plot:
-        se.write(se.plot.genome(measured.results(), score=score, features=domains, **figure), plot)
-    return measured, plural(measured.genes, "gene"), f"entropy in {unit_name(scores['base'])}"
+        se.write(se.plot.genome(summary.blocks, score=score, features=domains, **figure), plot)
+    return summary, plural(summary.genes, "gene"), f"entropy in {unit_name(scores['base'])}"

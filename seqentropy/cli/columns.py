@@ -1,8 +1,8 @@
 import seqentropy as se
 from seqentropy.alignment.profile import SCORES
-from seqentropy.cli.alignment_summary import Measured
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import alignments, common, figures, tables
+from seqentropy.cli.summaries import AlignmentSummary
 from seqentropy.io.outputs import Output
 from seqentropy.measures.units import unit_name
 from seqentropy.results import TABLE_FORMATS
@@ -17,6 +17,7 @@ class _Scores(alignments.Weighting):
     variable: bool
     show_rows: int
     base: str
+    scheduler: str | None
 
 
 @subcommand(
@@ -34,12 +35,11 @@ class _Scores(alignments.Weighting):
 @common.background
 @common.flag("--jsd", "Add Capra and Singh's Jensen-Shannon score, for proteins.")
 @alignments.smooth
-@alignments.stack
 @alignments.grouping
 @common.base
 @alignments.alignment_or_reads
 @common.output_as(*TABLE_FORMATS, "jalview")
-@figures.figure_of("the conservation figure")
+@figures.plot("the conservation figure")
 @common.choice("--score", of=SCORES, help="Score that the figure shows")
 @figures.show_rows
 @figures.features
@@ -48,7 +48,6 @@ class _Scores(alignments.Weighting):
 @common.scheduler
 def command(
     files: tuple[str, ...],
-    stack: bool,
     source: alignments.InputOrReads,
     selection: alignments.Selection,
     grouping: alignments.Grouping,
@@ -56,7 +55,6 @@ def command(
     scores: _Scores,
     background: str | None,
     jsd: bool,
-    scheduler: str | None,
     output: Output,
     format: str | None,
     plot: Output | None,
@@ -72,22 +70,21 @@ def command(
     The input may also be aligned reads: SAM, BAM or CRAM, sorted by position.
     """
     if not (jsd or score == "jsd"):
-        common.warn_if_typed("smooth", idle="without --jsd")
+        common.warn_unused("smooth", when="without --jsd")
     if not plot and score != "jsd":
-        common.warn_if_typed("score", idle="without --plot")
+        common.warn_unused("score", when="without --plot")
     domains = se.read_features(features) if features else None
     selected = alignments.read_selection(selection, uses_all_genes=bool(plot))
     profiles = se.stream_column_entropy(
-        se.open_alignments(files, stack=stack, **source),
+        se.open_alignments(files, **source),
         jsd=jsd or score == "jsd",
         background=common.read_background(background, source["alphabet"]),
-        scheduler=scheduler,
         **scores,
         **alignments.read_grouping(selected, grouping, table),
     )
-    measured = Measured[se.Profile](keep=bool(plot))
-    se.write(measured.watch(profiles), output, format=format, threads=selection["threads"])
+    summary = AlignmentSummary[se.Profile](keep=bool(plot))
+    se.write(summary.count(profiles), output, format=format, threads=selection["threads"])
     if plot:
-        drawn = se.plot.conservation(measured.results(), score=score, features=domains, **figure)
+        drawn = se.plot.conservation(summary.blocks, score=score, features=domains, **figure)
         se.write(drawn, plot)
-    return measured, f"entropy in {unit_name(scores['base'])}"
+    return summary, f"entropy in {unit_name(scores['base'])}"

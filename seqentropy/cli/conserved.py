@@ -1,7 +1,7 @@
 import seqentropy as se
-from seqentropy.cli.alignment_summary import describe
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import alignments, common, figures
+from seqentropy.cli.summaries import describe
 from seqentropy.errors import plural
 from seqentropy.io.outputs import Output
 from seqentropy.results import TABLE_FORMATS
@@ -25,11 +25,11 @@ class _Windows(alignments.Weighting):
 @alignments.weights
 @alignments.alignment_input
 @common.output_as(*TABLE_FORMATS, "bed", "fasta")
-@figures.figure_of("the windows on the conservation profile")
+@figures.plot("the windows on the conservation profile")
 @common.threads
 def command(
     file: str,
-    source: alignments.Input,
+    source: common.InputOptions,
     selection: alignments.Selection,
     windows: _Windows,
     output: Output,

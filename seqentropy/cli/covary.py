@@ -1,7 +1,7 @@
 import seqentropy as se
-from seqentropy.cli.alignment_summary import describe
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import alignments, common, figures
+from seqentropy.cli.summaries import describe
 from seqentropy.io.outputs import Output
 from seqentropy.measures.units import unit_name
 
@@ -25,11 +25,11 @@ class _Pairs(alignments.Weighting):
 @common.base
 @alignments.alignment_input
 @common.table_output
-@figures.figure_of("a heat map of all pairs")
+@figures.plot("a heat map of all pairs")
 @common.threads
 def command(
     file: str,
-    source: alignments.Input,
+    source: common.InputOptions,
     selection: alignments.Selection,
     settings: _Pairs,
     output: Output,

@@ -2,9 +2,9 @@ from typing import TypedDict
 
 import seqentropy as se
 from seqentropy.alignment.diversity import DIVERSITY_SCORES
-from seqentropy.cli.alignment_summary import Measured
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import alignments, common, figures, tables
+from seqentropy.cli.summaries import AlignmentSummary
 from seqentropy.io.outputs import Output
 from seqentropy.io.write import FORMATS
 from seqentropy.measures.units import unit_name
@@ -20,6 +20,7 @@ class _Intervals(TypedDict):
     permutations: int
     score: str | None
     base: str
+    scheduler: str | None
 
 
 @subcommand(
@@ -31,7 +32,6 @@ class _Intervals(TypedDict):
 @common.integer("-w", "--window", help="Give a row for each window of this many positions.")
 @common.integer("--step", help="Distance between windows.  [default: a tenth of the window]")
 @alignments.selection
-@alignments.stack
 @alignments.grouping
 @common.integer(
     "--permutations",
@@ -41,19 +41,17 @@ class _Intervals(TypedDict):
 @common.base
 @alignments.alignment_or_reads
 @common.output_as(*TABLE_FORMATS, *_TRACKS)
-@figures.figure_of("diversity along the alignment, through time, or ranked")
+@figures.plot("diversity along the alignment, through time, or ranked")
 @common.choice("--score", of=DIVERSITY_SCORES, help="Score that a track or the figure shows.")
 @common.threads
 @common.scheduler
 def command(
     files: tuple[str, ...],
-    stack: bool,
     source: alignments.InputOrReads,
     selection: alignments.Selection,
     grouping: alignments.Grouping,
     table: tables.TableOptions,
     intervals: _Intervals,
-    scheduler: str | None,
     output: Output,
     format: str | None,
     plot: Output | None,
@@ -68,16 +66,15 @@ def command(
     """
     is_track = format in _TRACKS or any(x in output.path.lower() for x in _TRACK_SUFFIXES)
     if not (plot or is_track):
-        common.warn_if_typed("score", idle="on a table, which has both scores")
+        common.warn_unused("score", when="on a table, which has both scores")
     selected = alignments.read_selection(selection, uses_all_genes=True)
     found = se.stream_diversity(
-        se.open_alignments(files, stack=stack, **source),
-        scheduler=scheduler,
+        se.open_alignments(files, **source),
         **intervals,
         **alignments.read_grouping(selected, grouping, table),
     )
-    measured = Measured[se.Diversity](keep=bool(plot))
-    se.write(measured.watch(found), output, format=format, threads=selection["threads"])
+    summary = AlignmentSummary[se.Diversity](keep=bool(plot))
+    se.write(summary.count(found), output, format=format, threads=selection["threads"])
     if plot:
-        se.write(se.plot.diversity(measured.results(), **figure), plot)
-    return measured, f"entropy in {unit_name(intervals['base'])}"
+        se.write(se.plot.diversity(summary.blocks, **figure), plot)
+    return summary, f"entropy in {unit_name(intervals['base'])}"

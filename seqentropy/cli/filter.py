@@ -54,31 +54,31 @@ class _MoreOutputs(TypedDict):
 )
 @sequences.sequence_input
 @common.output_in(*RECORD_FORMATS)
-@common.writes(
+@common.output_file(
     "-O",
     "--output-mates",
     help="Write second mates here. Without it, pairs are interleaved.",
     formats=RECORD_FORMATS,
 )
-@common.writes(
+@common.output_file(
     "--rejected",
     help="Write the dropped reads here, with pairs interleaved.",
     formats=RECORD_FORMATS,
 )
-@common.writes("--scores", help="Write a table of every read's score.")
-@common.writes(
+@common.output_file("--scores", help="Write a table of every read's score.")
+@common.output_file(
     "--report", help="Write a summary for MultiQC. Name it SAMPLE_mqc.json.", formats=["multiqc"]
 )
 @common.option(
     "--sample", metavar="NAME", help="Name of the sample in the report, if not the report's own."
 )
-@figures.figure_of("a histogram of the scores, with the threshold")
+@figures.plot("a histogram of the scores, with the threshold")
 @common.threads
 def command(
     reads: str,
     mates: str | None,
     settings: _Settings,
-    reading: sequences.SequenceInput,
+    source: common.InputOptions,
     output: Output,
     more: _MoreOutputs,
     plot: Output | None,
@@ -91,11 +91,11 @@ def command(
     for byte.
     """
     if not (mates or settings["interleaved"]):
-        common.warn_if_typed("drop_pair", idle="without the mates' file or --interleaved")
+        common.warn_unused("drop_pair", when="without the mates' file or --interleaved")
     if not more["report"]:
-        common.warn_if_typed("sample", idle="without --report")
-    seconds = None if mates is None else se.read_sequences(mates, **reading)
-    blocks = se.stream_filter(se.read_sequences(reads, **reading), seconds, **settings)
+        common.warn_unused("sample", when="without --report")
+    seconds = None if mates is None else se.read_sequences(mates, **source)
+    blocks = se.stream_filter(se.read_sequences(reads, **source), seconds, **settings)
     stats = se.write_filtered(blocks, output, **more)
     if plot:
         se.write(se.plot.scores(stats, **figure), plot)

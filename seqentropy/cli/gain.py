@@ -18,11 +18,11 @@ from seqentropy.measures.units import unit_name
 @common.integer("--select", help="Instead, pick this many attributes greedily by their joint gain.")
 @common.base
 @common.table_output
-@figures.figure_of("the gain by attribute or position")
+@figures.plot("the gain by attribute or position")
 @common.threads
 def command(
     file: str,
-    source: alignments.Input,
+    source: common.InputOptions,
     selection: alignments.Selection,
     grouping: alignments.Grouping,
     table: tables.TableOptions,

@@ -1,9 +1,9 @@
 import click
 
 import seqentropy as se
-from seqentropy.cli.alignment_summary import describe
 from seqentropy.cli.command import OutputFile, Summary, subcommand
 from seqentropy.cli.options import alignments, common, figures, tables
+from seqentropy.cli.summaries import describe
 from seqentropy.io.outputs import Output
 from seqentropy.io.write import FIGURE_FORMATS
 from seqentropy.measures.units import unit_name
@@ -40,7 +40,7 @@ from seqentropy.measures.units import unit_name
 @common.threads
 def command(
     file: str,
-    source: alignments.Input,
+    source: common.InputOptions,
     selection: alignments.Selection,
     grouping: alignments.Grouping,
     table: tables.TableOptions,

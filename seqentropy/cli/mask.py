@@ -3,7 +3,7 @@ from typing import TypedDict
 import seqentropy as se
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import common, figures, sequences
-from seqentropy.cli.summaries import Tally
+from seqentropy.cli.summaries import RecordSummary
 from seqentropy.complexity.methods import MASK_METHODS
 from seqentropy.errors import plural
 from seqentropy.io.outputs import Output
@@ -42,14 +42,14 @@ class _Settings(TypedDict):
 @sequences.regions
 @sequences.sequence_input
 @common.output_as(*RECORD_FORMATS, "bed")
-@common.writes("--summary", help="Write a table of how much of each record is masked.")
-@figures.figure_of("the masked regions under the entropy")
+@common.output_file("--summary", help="Write a table of how much of each record is masked.")
+@figures.plot("the masked regions under the entropy")
 @common.threads
 def command(
     file: str,
     region: tuple[str, ...],
     settings: _Settings,
-    reading: sequences.SequenceInput,
+    source: common.InputOptions,
     output: Output,
     format: str | None,
     summary: Output | None,
@@ -61,24 +61,24 @@ def command(
     FASTQ is written back as FASTQ, and anything else as FASTA. Other letters, headers and
     qualities stay as they were. A run of N is not a region.
     """
-    tally, overview = Tally("region" if region else "record"), se.WindowOverview()
+    records, overview = RecordSummary("region" if region else "record"), se.WindowOverview()
     method, masked, regions = "", 0, 0
 
-    def noted(block: se.MaskedRecords) -> se.MaskedRecords:
+    def counted(block: se.MaskedRecords) -> se.MaskedRecords:
         nonlocal method, masked, regions
-        tally.add(block.alphabet, len(block.lengths), int(block.lengths.sum()))
+        records.add(block.alphabet, len(block.lengths), int(block.lengths.sum()))
         found = block.region_lengths
         method, masked, regions = block.method, masked + int(found.sum()), regions + len(found)
         return overview.add(block) if plot else block
 
     blocks = se.stream_mask(
-        se.read_sequences(file, **reading),
+        se.read_sequences(file, **source),
         region=se.read_regions(region) if region else None,
         **settings,
     )
     threads = settings["threads"]
-    se.write_masked(map(noted, blocks), output, format=format, summary=summary, threads=threads)
+    se.write_masked(map(counted, blocks), output, format=format, summary=summary, threads=threads)
     if plot:
         se.write(se.plot.windows(overview, **figure), plot)
-    share = masked / max(tally.letters, 1)
-    return tally, f"{method} masks {masked:,} ({share:.2%})", plural(regions, "region")
+    share = masked / max(records.letters, 1)
+    return records, f"{method} masks {masked:,} ({share:.2%})", plural(regions, "region")

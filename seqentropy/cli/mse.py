@@ -102,16 +102,16 @@ class MeasureOptions(TypedDict):
 )
 @common.base_of("e")
 @common.flag("--normalize", "Divide permutation or dispersion entropy by its greatest value.")
-@common.reads("--groups", help="Table of the files' names and their groups.")
+@common.input_file("--groups", help="Table of the files' names and their groups.")
 @tables.target
 @common.option(
     "--id-column", metavar="COLUMN", help="Column of --groups that names the files.  [default: 1]"
 )
 @common.input_as(SERIES_FORMATS)
 @common.table_output
-@common.writes("--summary", help="Write the complexity index of each curve, which is its sum.")
-@common.writes("--compare", help="Write the groups' means, and a test at each scale.")
-@figures.figure_of("the curves")
+@common.output_file("--summary", help="Write the complexity index of each curve, which is its sum.")
+@common.output_file("--compare", help="Write the groups' means, and a test at each scale.")
+@figures.plot("the curves")
 @common.threads
 @common.scheduler
 @tables.dialect
@@ -133,12 +133,12 @@ def command(
 
     The defaults are PhysioNet's, in nats. An inf or NA comes with a warning that says why.
     """
-    if len(common.typed("r", "tolerance")) > 1:
+    if len(common.given_flags("r", "tolerance")) > 1:
         raise OptionError("Give the tolerance by -r or by --tolerance, not both.")
     if compare and not groups:
         raise OptionError("--compare needs --groups, to say which files belong together.")
     if not groups:
-        common.warn_if_typed("target", "id_column", idle="without --groups")
+        common.warn_unused("target", "id_column", when="without --groups")
     curves = se.multiscale_entropy(
         se.stream_series(files, **reading),
         groups=se.read_groups(groups, target, id_column=id_column) if groups else None,

@@ -16,7 +16,7 @@ from seqentropy.io.outputs import Output
 def command(
     model: str,
     file: str,
-    source: alignments.Input,
+    source: common.InputOptions,
     dialect: tables.TableDialect,
     output: Output,
     format: str | None,
@@ -28,10 +28,10 @@ def command(
     """
     tree = se.read_tree(model)
     if tree.sites is None:
-        common.warn_if_typed(*source, idle="on a table")
+        common.warn_unused(*source, when="on a table")
         predictions = tree.predict(se.read_table(file, **dialect))
     else:
-        common.warn_if_typed(*dialect, idle="on an alignment")
+        common.warn_unused(*dialect, when="on an alignment")
         predictions = tree.predict(se.open_alignments(file, **source))
     se.write(predictions, output, format=format)
     return plural(len(predictions), "row"), f"predicted '{tree.target}'"

@@ -3,7 +3,7 @@ from typing import TypedDict
 import seqentropy as se
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import common, figures, sequences
-from seqentropy.cli.summaries import Tally
+from seqentropy.cli.summaries import RecordSummary
 from seqentropy.io.outputs import Output
 from seqentropy.measures.units import unit_name
 
@@ -32,7 +32,7 @@ class _Settings(TypedDict):
 @common.base
 @sequences.sequence_input
 @common.table_output
-@figures.figure_of("the distribution over records")
+@figures.plot("the distribution over records")
 @common.threads
 @common.scheduler
 def command(
@@ -40,7 +40,7 @@ def command(
     region: tuple[str, ...],
     background: str | None,
     settings: _Settings,
-    reading: sequences.SequenceInput,
+    source: common.InputOptions,
     output: Output,
     format: str | None,
     plot: Output | None,
@@ -50,21 +50,21 @@ def command(
 
     Case is ignored and U is T. K-mers that hold N, a gap or any other non-residue are skipped.
     """
-    tally, overview = Tally("region" if region else "record"), se.TableOverview()
+    records, overview = RecordSummary("region" if region else "record"), se.TableOverview()
 
-    def noted(table: se.SequenceTable) -> se.SequenceTable:
+    def counted(table: se.SequenceTable) -> se.SequenceTable:
         if len(table):
             count = len(table) if table.pooled is None else int(table.pooled.sum())
-            tally.add(table.alphabet[0], count, int(table.length.sum()))
+            records.add(table.alphabet[0], count, int(table.length.sum()))
         return overview.add(table) if plot else table
 
     tables = se.stream_sequence_table(
-        [se.read_sequences(file, **reading) for file in files],
+        [se.read_sequences(file, **source) for file in files],
         region=se.read_regions(region) if region else None,
-        background=common.read_background(background, reading["alphabet"]),
+        background=common.read_background(background, source["alphabet"]),
         **settings,
     )
-    se.write(map(noted, tables), output, format=format, threads=settings["threads"])
+    se.write(map(counted, tables), output, format=format, threads=settings["threads"])
     if plot:
         se.write(se.plot.distribution(overview, **figure), plot)
-    return tally, f"entropy in {unit_name(settings['base'])}"
+    return records, f"entropy in {unit_name(settings['base'])}"

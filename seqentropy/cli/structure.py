@@ -3,9 +3,9 @@ import click
 import seqentropy as se
 from seqentropy.alignment.profile import SCORES
 from seqentropy.alignment.structure import MODEL_FORMATS
-from seqentropy.cli.alignment_summary import describe
 from seqentropy.cli.command import InputFile, Summary, subcommand
 from seqentropy.cli.options import alignments, common
+from seqentropy.cli.summaries import describe
 from seqentropy.io.outputs import Output
 from seqentropy.measures.units import unit_name
 from seqentropy.results import TABLE_FORMATS
@@ -34,7 +34,7 @@ def command(
     file: str,
     model_file: str,
     score: str,
-    source: alignments.Input,
+    source: common.InputOptions,
     selection: alignments.Selection,
     settings: _Scores,
     output: Output,
@@ -49,9 +49,9 @@ def command(
     row most like it. Residues with no score are grey, or get the B-factor -1.
     """
     if score != "jsd":
-        common.warn_if_typed("smooth", idle="without --score jsd")
+        common.warn_unused("smooth", when="without --score jsd")
     if score not in ("entropy", "information"):
-        common.warn_if_typed("base", idle=f"on {score}")
+        common.warn_unused("base", when=f"on {score}")
     model = se.read_model(model_file)
     alignment = se.read_alignment(file, **source)
     selected = alignments.read_selection(selection)

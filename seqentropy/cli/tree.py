@@ -51,12 +51,12 @@ class _TreeOptions(TypedDict):
 @common.integer("--folds", help="Print the accuracy of cross-validation instead of the tree.")
 @common.flag("--entropy", "Print each node's entropy and each split's gain, in bits.")
 @common.output_as("text", *TABLE_FORMATS)
-@common.writes("--save", help="Save the tree as JSON, for predict.", formats=["tree"])
-@figures.figure_of("the tree")
+@common.output_file("--save", help="Save the tree as JSON, for predict.", formats=["tree"])
+@figures.plot("the tree")
 @common.threads
 def command(
     file: str,
-    source: alignments.Input,
+    source: common.InputOptions,
     selection: alignments.Selection,
     grouping: alignments.Grouping,
     table: tables.TableOptions,
@@ -77,11 +77,11 @@ def command(
     if format in TABLE_FORMATS and fit["folds"] is None:
         raise OptionError("--format is for the table of --folds. For JSON, use --save.")
     if fit["algorithm"] == "id3":
-        common.warn_if_typed("confidence", "min_cases", idle="on id3, which grows a whole tree")
+        common.warn_unused("confidence", "min_cases", when="on id3, which grows a whole tree")
     elif not fit["prune"]:
-        common.warn_if_typed("confidence", idle="with --no-prune")
+        common.warn_unused("confidence", when="with --no-prune")
     if fit["folds"] is not None:
-        common.warn_if_typed("entropy", idle="with --folds, which prints no tree")
+        common.warn_unused("entropy", when="with --folds, which prints no tree")
     data, options = labelled.read_labelled(file, source, selection, grouping, table)
     tree = se.DecisionTree.fit(data, ignore=ignore, **fit, **options)
     printed = tree.with_entropy() if entropy else tree

@@ -2,9 +2,9 @@ import itertools
 from typing import TypedDict
 
 import seqentropy as se
-from seqentropy.cli.alignment_summary import describe
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import alignments, common, figures
+from seqentropy.cli.summaries import describe
 from seqentropy.io.outputs import Output
 
 
@@ -28,12 +28,14 @@ class _Limits(TypedDict):
 @alignments.selection
 @alignments.alignment_input
 @common.output_as("fasta", "clustal", "phylip", "stockholm", "nexus")
-@common.writes("--kept", help="List the old numbers of the kept columns here.", formats=["text"])
-@figures.figure_of("which columns went")
+@common.output_file(
+    "--kept", help="List the old numbers of the kept columns here.", formats=["text"]
+)
+@figures.plot("which columns went")
 @common.threads
 def command(
     file: str,
-    source: alignments.Input,
+    source: common.InputOptions,
     selection: alignments.Selection,
     limits: _Limits,
     output: Output,

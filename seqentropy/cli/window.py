@@ -3,7 +3,7 @@ from typing import TypedDict
 import seqentropy as se
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import common, figures, sequences
-from seqentropy.cli.summaries import Tally
+from seqentropy.cli.summaries import RecordSummary
 from seqentropy.io.outputs import Output
 from seqentropy.measures.units import unit_name
 from seqentropy.results import TABLE_FORMATS
@@ -31,13 +31,13 @@ class _Settings(TypedDict):
 @common.base
 @sequences.sequence_input
 @common.output_as(*TABLE_FORMATS, "bedgraph", "bigwig")
-@figures.figure_of("the entropy along each record")
+@figures.plot("the entropy along each record")
 @common.threads
 def command(
     file: str,
     region: tuple[str, ...],
     settings: _Settings,
-    reading: sequences.SequenceInput,
+    source: common.InputOptions,
     output: Output,
     format: str | None,
     plot: Output | None,
@@ -49,20 +49,21 @@ def command(
     count has no value. In bedGraph and bigWig, a value covers the step at its window's middle.
     For the variation between the rows of an alignment, use diversity instead.
     """
-    tally, overview, layout = Tally("region" if region else "record"), se.WindowOverview(), ""
+    records = RecordSummary("region" if region else "record")
+    overview, layout = se.WindowOverview(), ""
 
-    def noted(windows: se.Windows) -> se.Windows:
+    def counted(windows: se.Windows) -> se.Windows:
         nonlocal layout
         layout = f"windows of {windows.options.window:,}, step {windows.options.step:,}"
-        tally.add(windows.options.alphabet.name, len(windows.lengths), int(windows.lengths.sum()))
+        records.add(windows.options.alphabet.name, len(windows.lengths), int(windows.lengths.sum()))
         return overview.add(windows) if plot else windows
 
     blocks = se.stream_window_entropy(
-        se.read_sequences(file, **reading),
+        se.read_sequences(file, **source),
         region=se.read_regions(region) if region else None,
         **settings,
     )
-    se.write(map(noted, blocks), output, format=format, threads=settings["threads"])
+    se.write(map(counted, blocks), output, format=format, threads=settings["threads"])
     if plot:
         se.write(se.plot.windows(overview, **figure), plot)
-    return tally, layout, f"entropy in {unit_name(settings['base'])}"
+    return records, layout, f"entropy in {unit_name(settings['base'])}"

@@ -9,31 +9,26 @@ from seqentropy.alignment.sources.weights import WEIGHTS
 from seqentropy.cli.command import InputFile
 from seqentropy.cli.options import tables
 from seqentropy.cli.options.common import (
+    InputOptions,
     choice,
     flag,
-    input_as,
+    input_file,
     integer,
     is_file,
     number,
     option,
-    reads,
+    region,
+    sequence_input,
     together,
-    warn_if_typed,
+    warn_unused,
 )
 from seqentropy.io.formats import ALIGNMENT_FORMATS
 
 
-class Input(TypedDict):
-    """The options of `open_alignments`."""
+class InputOrReads(InputOptions):
+    """The options of `open_alignments`, for a command that takes several files or aligned reads."""
 
-    alphabet: str
-    input_format: str
-    column: str | None
-
-
-class InputOrReads(Input):
-    """`Input`, for a command that also takes aligned reads."""
-
+    stack: bool
     min_quality: int | None
     min_mapq: int | None
     min_depth: int | None
@@ -41,23 +36,11 @@ class InputOrReads(Input):
     region: tuple[str, ...]
 
 
-alignment_input = together(
-    input_as(ALIGNMENT_FORMATS),
-    option(
-        "--column",
-        metavar="NAME|N",
-        help="In a table, the column that holds the aligned sequences, by name or counted from 1.",
-    ),
-)
+alignment_input = sequence_input(ALIGNMENT_FORMATS)
 alignment_or_reads = together(
     alignment_input,
-    option(
-        "--region",
-        type=InputFile(or_text=True),
-        multiple=True,
-        metavar="ID:FIRST-LAST|FILE",
-        help="In SAM, BAM or CRAM, measure this region, or those of a BED or VCF file. Repeatable.",
-    ),
+    flag("--stack", "Take the files as pieces of one alignment."),
+    region("In SAM, BAM or CRAM, measure this region, or those of a BED or VCF file. Repeatable."),
     integer("--min-quality", help="A read's base of lower quality is missing.  [default: 20]"),
     integer("--min-mapq", help="Leave out reads of lower mapping quality.  [default: 0]"),
     integer("--min-depth", help="A site with fewer reads has counts but no scores.  [default: 20]"),
@@ -66,7 +49,6 @@ alignment_or_reads = together(
         help="A base with a smaller share of the reads at its site is missing.  [default: 0]",
     ),
 )
-stack = flag("--stack", "Take the files as pieces of one alignment.")
 
 
 class Selection(TypedDict):
@@ -106,7 +88,7 @@ selection = together(
         help="Do not count rows that have residues in under this share of the main columns.",
     ),
     flag("--keep-end-gaps", "Take the gaps at a row's ends as gaps, not as missing data."),
-    reads("--genes", help="Annotation of the reference, as GFF3, GTF or GenBank."),
+    input_file("--genes", help="Annotation of the reference, as GFF3, GTF or GenBank."),
     option("--gene", metavar="NAME", help="Work on the amino acids of this gene of --genes."),
     flag("--peptides", "Take a polyprotein's mature peptides as genes, in its place."),
     flag("--translate", "Work on the amino acids of an alignment that is one reading frame."),
@@ -121,9 +103,9 @@ def read_selection(given: Selection, *, uses_all_genes: bool = False) -> se.Alig
     """Read the files that the options name."""
     reference, genes = given["reference"], given["genes"]
     if genes is None:
-        warn_if_typed("peptides", idle="without --genes")
+        warn_unused("peptides", when="without --genes")
     elif not (uses_all_genes or given["gene"]):
-        warn_if_typed("genes", idle="here without --gene, except to choose the reference")
+        warn_unused("genes", when="here without --gene, except to choose the reference")
     return se.AlignmentOptions(
         reference=se.open_reference(reference) if reference and is_file(reference) else reference,
         range=given["range"],
@@ -151,7 +133,7 @@ class Grouping(TypedDict):
 
 
 groups = together(
-    reads("--groups", help="Table of the rows' ids and their groups, such as hosts or dates."),
+    input_file("--groups", help="Table of the rows' ids and their groups, such as hosts or dates."),
     option(
         "--id-column",
         metavar="COLUMN",
@@ -168,7 +150,7 @@ def read_grouping(
 ) -> se.GroupOptions:
     """Read the table of groups, and add it to the other options."""
     if given["groups"] is None:
-        warn_if_typed(*table, idle="without --groups")
+        warn_unused(*table, when="without --groups")
     return se.GroupOptions(
         **selected,
         groups=se.read_table(given["groups"], **table) if given["groups"] else None,

@@ -3,7 +3,7 @@
 import functools
 import os
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypedDict, TypeVar
 
 import click
 from click.core import ParameterSource
@@ -50,11 +50,11 @@ def number(*names: str, help: str, default: float | None = None) -> Decorator:
     return option(*names, type=float, default=default, metavar="X", help=help)
 
 
-def reads(*names: str, help: str) -> Decorator:
+def input_file(*names: str, help: str) -> Decorator:
     return click.option(*names, type=InputFile(), metavar="FILE", help=help)
 
 
-def writes(*names: str, help: str, formats: Sequence[str] = TABLE_FORMATS) -> Decorator:
+def output_file(*names: str, help: str, formats: Sequence[str] = TABLE_FORMATS) -> Decorator:
     return click.option(*names, type=OutputFile(formats), metavar="FILE", help=help)
 
 
@@ -91,6 +91,24 @@ def input_as(formats: Iterable[str]) -> Decorator:
             help="Format of the input, detected from its content by default",
         ),
     )
+
+
+class InputOptions(TypedDict):
+    """What `sequence_input` declares, for `read_sequences` and `open_alignments`."""
+
+    alphabet: str
+    input_format: str
+    column: str | None
+
+
+def sequence_input(formats: Iterable[str]) -> Decorator:
+    help = "In a table, the column that holds the sequences, by name or counted from 1."
+    return together(input_as(formats), option("--column", metavar="NAME|N", help=help))
+
+
+def region(help: str) -> Decorator:
+    kind = InputFile(or_text=True)
+    return option("--region", type=kind, multiple=True, metavar="ID:FIRST-LAST|FILE", help=help)
 
 
 def base_of(default: str) -> Decorator:
@@ -159,7 +177,7 @@ def is_file(text: str) -> bool:
     return os.path.exists(text) and not os.path.isdir(text)  # noqa: PTH110, PTH112
 
 
-def typed(*names: str) -> list[str]:
+def given_flags(*names: str) -> list[str]:
     """Return the flags of those options that were not left at their defaults."""
     context = click.get_current_context()
     return [
@@ -170,6 +188,7 @@ def typed(*names: str) -> list[str]:
     ]
 
 
-def warn_if_typed(*names: str, idle: str) -> None:
-    for name in typed(*names):
-        warn(f"{name} has no effect {idle}.")
+def warn_unused(*names: str, when: str) -> None:
+    """Warn of those options that were given, although they have no effect."""
+    for name in given_flags(*names):
+        warn(f"{name} has no effect {when}.")

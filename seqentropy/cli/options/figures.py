@@ -11,33 +11,33 @@ from seqentropy.cli.options.common import (
     Function,
     choice,
     flag,
+    input_file,
     integer,
     number,
     option,
-    reads,
+    output_file,
     together,
-    warn_if_typed,
-    writes,
+    warn_unused,
 )
 from seqentropy.io.write import FIGURE_FORMATS
 
 
 class FigureOptions(TypedDict):
-    """What `figure_of` adds beside --plot. Every function of `se.plot` takes these."""
+    """What `plot` adds beside --plot. Every function of `se.plot` takes these."""
 
     title: str | None
     font: str | None
     size: str | None
 
 
-def figure_of(what: str) -> Decorator:
+def plot(what: str) -> Decorator:
     """Declare --plot, with --title, --font and --size."""
-    plot = writes("--plot", help=f"Draw {what} (png, svg or pdf).", formats=FIGURE_FORMATS)
-    return together(plot, appearance)
+    help = f"Draw {what} (png, svg or pdf)."
+    return together(output_file("--plot", help=help, formats=FIGURE_FORMATS), appearance)
 
 
-def _before_the_work(*names: str) -> Decorator:
-    """Warn that these options are idle without --plot, or else check the font and the size."""
+def _need_plot(*names: str) -> Decorator:
+    """Warn that these options have no effect without --plot, or else check the font and size."""
 
     def decorate(work: Function) -> Function:
         @functools.wraps(work)
@@ -45,7 +45,7 @@ def _before_the_work(*names: str) -> Decorator:
             given = click.get_current_context().params
             # A command with no --plot always draws.
             if "plot" in given and given["plot"] is None:
-                warn_if_typed(*names, idle="without --plot")
+                warn_unused(*names, when="without --plot")
             elif "size" in names:
                 se.plot.check_options(font=given["font"], size=given["size"])
             return work(*args, **arguments)
@@ -63,7 +63,7 @@ appearance = together(
         metavar="WxH|single|double",
         help="Size of the figure in millimetres, or a journal's single or double column.",
     ),
-    _before_the_work("title", "font", "size"),
+    _need_plot("title", "font", "size"),
 )
 
 
@@ -87,13 +87,13 @@ columns = together(
         "--max-gaps",
         help="Hide from the figure the columns with a greater share of gaps and missing letters.",
     ),
-    _before_the_work("scheme", "hide_insertions", "max_gaps"),
+    _need_plot("scheme", "hide_insertions", "max_gaps"),
 )
 features = together(
-    reads("--features", help="Draw the domains and sites of this GFF3 or BED file."),
-    _before_the_work("features"),
+    input_file("--features", help="Draw the domains and sites of this GFF3 or BED file."),
+    _need_plot("features"),
 )
 show_rows = together(
     integer("--show-rows", default=0, help="Draw this many of the first rows under the bars."),
-    _before_the_work("show_rows"),
+    _need_plot("show_rows"),
 )

@@ -1,9 +1,9 @@
 """The options of commands that learn from a table with labels, or an alignment with groups."""
 
 import seqentropy as se
-from seqentropy.cli.alignment_summary import describe
 from seqentropy.cli.options import alignments, tables
-from seqentropy.cli.options.common import together, warn_if_typed
+from seqentropy.cli.options.common import InputOptions, together, warn_unused
+from seqentropy.cli.summaries import describe
 from seqentropy.errors import plural, quoted_list
 
 options = together(
@@ -18,7 +18,7 @@ options = together(
 
 def read_labelled(
     file: str,
-    source: alignments.Input,
+    source: InputOptions,
     selection: alignments.Selection,
     grouping: alignments.Grouping,
     table: tables.TableOptions,
@@ -26,10 +26,9 @@ def read_labelled(
     """Read an alignment if its groups are given, and otherwise a table."""
     selected = alignments.read_selection(selection)
     if grouping["groups"] is not None or grouping["name_field"] is not None:
-        return se.open_alignments(file, **source), alignments.read_grouping(
-            selected, grouping, table
-        )
-    warn_if_typed(*source, idle="on a table")
+        alignment = se.open_alignments(file, **source)
+        return alignment, alignments.read_grouping(selected, grouping, table)
+    warn_unused(*source, when="on a table")
     return se.read_table(file, **table), se.GroupOptions(**selected, **grouping)
 
 
