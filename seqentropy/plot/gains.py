@@ -16,6 +16,7 @@ from seqentropy.plot.layout import Layout, left_margin, numbered
 from seqentropy.plot.sites import places_of
 from seqentropy.plot.spikes import Scores, ScoreStyle
 from seqentropy.plot.style import (
+    NORMAL,
     add_title,
     inches_of,
     literal,
@@ -23,6 +24,7 @@ from seqentropy.plot.style import (
     panel,
     styled,
     with_unit,
+    wrapped,
 )
 
 _MOST_BARS = 30
@@ -64,8 +66,7 @@ def gains(result: Gains, *, ax: Axes | None = None, **options: Unpack[FigureOpti
     x = places_of(result.info.numbering, result.column)
     scores, margin = Scores(x, result.gain, np.ones(len(x))), 0.5 + np.ptp(x) / 100
     style = ScoreStyle.for_peaks(scores, np.ptp(x) + 1, "positions")
-    title = f"{literal(result.info.name, 40)}: {result.rows:,} sequences"
-    layout = Layout(ax, options, f"{title} in {len(result.classes):,} groups")
+    layout = Layout(ax, options, _title(result))
     layout.x_label, layout.legend = position_label(result.info.numbering), style.legend
     if result.q_value is not None:
         layout.legend.append(Patch(visible=False, label=_STAR))
@@ -84,10 +85,18 @@ def _bars(result: Gains, label: str, ax: Axes | None, options: FigureOptions) ->
     else:
         note_nothing(ax, "No attribute has any gain")
     ax.set_xlabel(label if result.q_value is None else f"{label}\n{_STAR}")
-    title = f"{literal(result.target, 30)}: {len(result.classes):,} classes, {result.rows:,} rows"
+    if result.info is not None and len(shown):
+        ax.set_ylabel(wrapped(position_label(result.info.numbering), room, NORMAL))
     best = f"; best {len(shown)} of {len(result):,}" if len(shown) < len(result) else ""
-    add_title(ax, title + best, options)
+    add_title(ax, _title(result) + best, options)
     return figure
+
+
+def _title(result: Gains) -> str:
+    classes = len(result.classes)
+    if result.info is None:
+        return f"{literal(result.target, 30)}: {classes:,} classes, {result.rows:,} rows"
+    return f"{literal(result.info.name, 40)}: {result.rows:,} sequences in {classes:,} groups"
 
 
 def _stars(result: Gains) -> Texts:

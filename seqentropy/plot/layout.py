@@ -27,6 +27,7 @@ from seqentropy.plot.style import (
     Page,
     cleared_size,
     figure_of,
+    has_title,
     shortened,
     text_inches,
     title_text,
@@ -108,7 +109,7 @@ class Layout:
         self.left = 0.0
         self.legend: list[Artist] = []
         self.x_label = ""
-        if ax and options.get("title") is None and (ax.get_title() or ax.get_title("left")):
+        if ax and options.get("title") is None and has_title(ax):
             self._title = ""
 
     @property

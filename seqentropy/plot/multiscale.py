@@ -17,7 +17,6 @@ from seqentropy.plot.multiscale_axes import (
     entropy_label,
     heat_map,
     heat_map_height,
-    keep_title,
     label_scale_axes,
     line_style,
     note_gaps,
@@ -104,7 +103,7 @@ def _draw_curves(
     note_gaps(ax, every.entropy)
     listed = add_legend(ax)
     alone = literal(names[0], 200) if is_listed else f"{len(each):,} series"
-    keep_title(ax, "" if listed else alone, options)
+    add_title(ax, "" if listed else alone, options)
     return figure
 
 

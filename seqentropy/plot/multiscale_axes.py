@@ -16,7 +16,6 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, StrMeth
 
 from seqentropy._support.arrays import Floats, Ints
 from seqentropy.errors import OptionError, plural
-from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.style import (
     COLOURS,
     GREY,
@@ -25,7 +24,7 @@ from seqentropy.plot.style import (
     SMALL,
     SMALLEST,
     Page,
-    add_title,
+    inches_of,
     literal,
     shortened,
     whole_ticks,
@@ -97,7 +96,7 @@ def add_legend(ax: Axes, *, inside: bool = False, always: bool = False) -> bool:
             handles.setdefault(label, Patch(color=GREY, alpha=0.25) if is_band else handle)
     if not handles:
         return False
-    width, height = _inches(ax)
+    width, height = inches_of(ax)
     place: dict[str, Any] = {"loc": "best", "frameon": True, "framealpha": 0.8, "edgecolor": "none"}
     if is_listed and not inside and isinstance(ax.figure, Page):
         columns, size = math.ceil(len(handles) * 0.14 / height), SMALL
@@ -114,20 +113,6 @@ def add_legend(ax: Axes, *, inside: bool = False, always: bool = False) -> bool:
     for text, name in zip(legend.get_texts(), names, strict=True):
         text.set_text(name)
     return is_listed
-
-
-def _inches(ax: Axes) -> tuple[float, float]:
-    return ax.bbox.width / ax.figure.dpi, ax.bbox.height / ax.figure.dpi
-
-
-def keep_title(ax: Axes, default: str, options: FigureOptions) -> None:
-    """Title the axes, unless the user has. The default title of an earlier call is replaced."""
-    earlier = ax.get_title("left")
-    if options.get("title") is None and earlier and earlier != getattr(ax, "_default_title", None):
-        return
-    ax.set_title("", loc="left")
-    add_title(ax, default, options)
-    vars(ax)["_default_title"] = ax.get_title("left") if options.get("title") is None else None
 
 
 def with_gaps(values: Floats) -> Floats:
@@ -212,7 +197,7 @@ def heat_map(
         rows = np.arange(top, top + len(values) + 1) - 0.5
         ax.pcolormesh(edges, rows, with_gaps(values), cmap=colours, norm=norm, rasterized=True)
     ax.set_ylim(len(names) - 0.5, -0.5)
-    width, height = _inches(ax)
+    width, height = inches_of(ax)
     if isinstance(ax.figure, Page):  # its margins are not yet laid out
         height = ax.get_position().height / 0.77 * ax.figure.get_figheight() - 0.85
     shown = range(0, len(names), math.ceil(len(names) * 0.1 / max(height, 0.3)))

@@ -16,12 +16,11 @@ from seqentropy.plot.multiscale_axes import (
     heat_map,
     heat_map_height,
     index_label,
-    keep_title,
     line_style,
     note_gaps,
     with_gaps,
 )
-from seqentropy.plot.style import GREY, PAGE_WIDTH, literal, page, panel, whole_ticks
+from seqentropy.plot.style import GREY, PAGE_WIDTH, add_title, literal, page, panel, whole_ticks
 from seqentropy.series.curve import Curve
 
 _MOST_LINES = 4
@@ -80,7 +79,7 @@ def draw_epochs(
     bottom.set(xlabel=time_label, xlim=(min(first, ax.dataLim.x0), max(last, ax.dataLim.x1)))
     if not time_label.startswith("Time"):
         whole_ticks(bottom.xaxis)
-    keep_title(ax, title, options)
+    add_title(ax, title, options)
     return figure
 
 

@@ -16,7 +16,6 @@ from seqentropy.plot.multiscale_axes import (
     heat_map,
     heat_map_height,
     index_label,
-    keep_title,
     label_scale_axes,
     line_style,
     scale_columns,
@@ -55,7 +54,7 @@ def draw_groups(every: Curve, ax: Axes | None, options: FigureOptions) -> Figure
             raise OptionError("One `ax` holds the groups of one series. Choose it with take().")
         figure, ax = panel(ax, 0, 0)
         _draw_means(ax, every, compared[0])
-        keep_title(ax, _TITLE, options)
+        add_title(ax, _TITLE, options)
         return figure
     if len(compared) > _MOST_ROWS or groups > MOST_LINES:
         return _draw_heat_maps(every, compared, options)

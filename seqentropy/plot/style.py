@@ -158,20 +158,28 @@ def add_title(over: Axes | Figure, default: str, options: FigureOptions) -> None
     """Put the user's title, or else `default`, over a panel or a figure, wrapped to its width.
 
     Call it last, since a panel's width depends on its labels. A title that the user has already
-    given to their own axes stays, unless they pass another.
+    given to their own axes stays, unless they pass another. An earlier `default` is replaced.
     """
     figure = figure_of(over)
     if isinstance(over, Figure):
         if title := title_text(default, options, figure.get_figwidth() - 0.2):
             over.suptitle(title)
         return
-    if options.get("title") is None and (over.get_title("center") or over.get_title("right")):
+    if over.get_title("left") == getattr(over, "_default_title", None):
+        over.set_title("", loc="left")
+    is_default = options.get("title") is None
+    if is_default and has_title(over):
         return
     if isinstance(figure, Page) and (engine := figure.get_layout_engine()):
         with warnings.catch_warnings(action="ignore"):  # `require_legible` reports a lack of room
             engine.execute(figure)
     over.set_title("", loc="center")
     over.set_title(title_text(default, options, inches_of(over)[0]), loc="left")
+    vars(over)["_default_title"] = over.get_title("left") if is_default else None
+
+
+def has_title(ax: Axes) -> bool:
+    return bool(ax.get_title("left") or ax.get_title("center") or ax.get_title("right"))
 
 
 def title_text(default: str, options: FigureOptions, inches: float) -> str:

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
+from seqentropy.errors import plural
 from seqentropy.gain.nodes import Node
 from seqentropy.gain.trees import DecisionTree, branches, leaf_counts
 from seqentropy.plot.figure_options import FigureOptions, requested_inches, too_small
@@ -20,8 +21,8 @@ from seqentropy.plot.style import (
     TITLE,
     Page,
     cleared_size,
+    figure_of,
     literal,
-    panel,
     styled,
     text_inches,
     title_text,
@@ -87,7 +88,8 @@ def tree(
     >>> model = se.DecisionTree.fit(se.read_table("data/tennis.csv"), target="play")
     >>> se.write(tree(model, size="double"), "tennis.pdf")
     """
-    default = f"Decision tree for {literal(model.target, 30)}"
+    groups = f"{plural(len(model.classes), 'group')} of sequences"
+    default = f"Decision tree for {groups if model.sites else literal(model.target, 30)}"
     room = requested_inches(options) if ax is None else cleared_size(ax)
     for levels in range(_most_levels(model.root), 0, -1):
         layout = _layout(model, levels)
@@ -103,14 +105,14 @@ def tree(
     else:
         if ax is None:
             raise too_small(width, height, "the tree's first split does not fit")
-    figure, ax = panel(ax or Page((width, height)).add_axes((0, 0, 1, 1)), width, height)
+    ax = ax or Page((width, height)).add_axes((0, 0, 1, 1))
     per_inch = layout.height / max(height - top - bottom, _LINE)
     ax.set(xlim=(0, layout.width), ylim=(layout.height + bottom * per_inch, -top * per_inch))
     ax.set_axis_off()
     ax.text(_MARGIN / width, 1 - 0.06 / height, title, size=TITLE, va="top", transform=ax.transAxes)
     ax.text(_MARGIN / width, 0.06 / height, key, size=SMALLEST, va="bottom", transform=ax.transAxes)
     _draw(ax, layout, max(SMALL * scale, SMALLEST))
-    return figure
+    return figure_of(ax)
 
 
 def _draw(ax: Axes, layout: _Layout, points: float) -> None:

@@ -106,3 +106,21 @@ def test_a_tree_uses_the_room_that_a_layout_gives_its_axes():
     ax = Figure((8, 3), layout="constrained").subplots(1, 2)[1]
     figure = se.plot.tree(se.DecisionTree.fit(TENNIS, target="play"), ax=ax)
     assert {"humidity", "wind"} <= set(drawn_texts(figure))
+
+
+def test_figures_of_an_alignments_sites_are_titled_by_its_groups():
+    rows, groups = ["AAA", "AAC", "GGA", "GGC"], list("xxyy")
+    tree = se.plot.tree(se.DecisionTree.fit(rows, groups))
+    assert "Decision tree for 2 groups of sequences" in drawn_texts(tree)
+    [ax] = se.plot.gains(se.select_attributes(rows, groups, select=2)).axes
+    assert ax.get_title("left").endswith(": 4 sequences in 2 groups")
+    assert ax.get_ylabel() == "Alignment column"
+    assert text_faults(ax.figure) == []
+
+
+@pytest.mark.parametrize("side", ["left", "center", "right"])
+def test_a_users_title_stays_wherever_it_stands(side):
+    ax = Figure().subplots()
+    ax.set_title("Mine", loc=side)
+    se.plot.gains(se.attribute_gains(TENNIS, target="play"), ax=ax)
+    assert "".join(map(ax.get_title, ["left", "center", "right"])) == "Mine"
