@@ -26,8 +26,8 @@ def title_of(result: AlignmentResult) -> str:
         name += f", {literal(result.numbering.gene, 30)}"
     if result.info.is_reads:
         return f"{literal(PurePath(result.info.file).name, 40)}: reads on {name}"
-    worth = f" ({result.effective_rows:,.1f} effective)" if result.effective_rows else ""
-    return f"{name}: {plural(result.info.rows, 'sequence')}{worth}"
+    effective = f" ({result.effective_rows:,.1f} effective)" if result.effective_rows else ""
+    return f"{name}: {plural(result.info.rows, 'sequence')}{effective}"
 
 
 def title_of_several(results: Sequence[AlignmentResult], total: int) -> str:
@@ -68,10 +68,11 @@ def site_name(groups: Sequence[Sites], score: str, index: int, *, with_gene: boo
     conserved is G614.
     """
     sites = groups[0]
+    gene = f"{literal(sites.gene[index], 14)} " if with_gene and isinstance(sites, Codons) else ""
     if isinstance(sites, Codons):
-        gene, place = f"{literal(sites.gene[index], 14)} " * with_gene, str(sites.codon[index])
+        place = str(sites.codon[index])
     else:
-        gene, place = "", sites.numbering.labels(sites.column[[index]] - 1)[0]
+        place = sites.numbering.labels(sites.column[[index]] - 1)[0]
     if "+" in place or sites.weighted is None:
         return place
     counts = dict(zip(sites.symbols, pooled_residues(groups, index), strict=True))
@@ -81,10 +82,11 @@ def site_name(groups: Sequence[Sites], score: str, index: int, *, with_gene: boo
     other = next((letter for letter in ranked if letter != residue), "")
     if score == "divergence" and sum(x.gaps[index] for x in groups) > counts.get(other, 0):
         other = "del"
-    is_change = score in ("entropy", "codon_entropy", "divergence")
-    if is_change and not has_reference:
-        return f"{gene}{place} {residue}/{other}".rstrip("/")
-    return f"{gene}{residue}{place}{other * is_change}"
+    if score not in ("entropy", "codon_entropy", "divergence"):
+        return f"{gene}{residue}{place}"
+    if has_reference:
+        return f"{gene}{residue}{place}{other}"
+    return f"{gene}{place} {residue}/{other}".rstrip("/")
 
 
 def group_label(name: str, rows: int, inches: float, separator: str = "\n") -> str:

@@ -99,9 +99,10 @@ def conservation(
 
 def _is_genome(profile: Profile) -> bool:
     """Say whether a profile calls for an overview of its variation, rather than for letters."""
-    columns = (
-        np.ptp(profile.column) + 1 if profile.variable_only else len(np.unique(profile.column))
-    )
+    if profile.variable_only:
+        columns = int(np.ptp(profile.column)) + 1
+    else:
+        columns = len(np.unique(profile.column))
     hardly_varies = profile.numbering.gene and columns > 100 and (profile.entropy > 0).mean() < 0.25
     return bool(
         columns > MOST_LETTERED

@@ -74,14 +74,8 @@ class ConservationTracks:
     def tracks(self, row: Row) -> list[Track]:
         label, tracks = score_label(self._score, self._profile.base), []
         for name, group in self._wrapping.groups.items():
-            bars = Track(
-                0.6,
-                partial(self._draw_bars, group, row),
-                row.limits,
-                0.22,
-                above=0.08,
-                numbers=0.22,
-            )
+            draw = partial(self._draw_bars, group, row)
+            bars = Track(0.6, draw, row.limits, least_height=0.22, above=0.08, numbers=0.22)
             consensus = Track(_LINE, partial(self._draw_consensus, group, row), row.limits)
             if sizes := self._profile.group_rows:
                 names = [group_label(name, sizes[name], self._name_width - 0.2)]
@@ -94,10 +88,8 @@ class ConservationTracks:
             tracks.append(
                 Track(_LINE * len(self._names), draw, row.limits, above=0.01, names=self._names)
             )
-        return [
-            *tracks,
-            Track(0.085, partial(self._draw_occupancy, row), row.limits, names=["Occupancy"]),
-        ]
+        draw = partial(self._draw_occupancy, row)
+        return [*tracks, Track(0.085, draw, row.limits, names=["Occupancy"])]
 
     def _chosen_sequences(self) -> list[tuple[str, str]]:
         """Return the name and the letters of the reference and of each row that is shown."""
@@ -113,9 +105,8 @@ class ConservationTracks:
     def _draw_bars(self, group: Profile, row: Row, ax: Axes) -> None:
         x = np.array(row.columns)
         heights, filled = getattr(group, self._score)[x], occupancy(group)[x]
-        bars = zip(
-            x, 0.86 * np.maximum(column_widths(group)[x], 0.08), np.nan_to_num(heights), strict=True
-        )
+        widths = 0.86 * np.maximum(column_widths(group)[x], 0.08)
+        bars = zip(x, widths, np.nan_to_num(heights), strict=True)
         outlines = [_rectangle(middle, width, 0, height) for middle, width, height in bars]
         colours = np.where(
             filled < THIN, FAINT, [self._scheme.colour(x) for x in group.consensus[x]]

@@ -76,18 +76,10 @@ def _draw_list(regions: ConservedRegions, ax: Axes) -> None:
     """Give each window a line, with its text on the side that has more room."""
     low, high = ax.get_xlim()
     per_inch = (high - low) / inches_of(ax)[0]
-    ax.barh(
-        range(len(regions)),
-        regions.end - regions.start,
-        0.6,
-        regions.start + 0.5,
-        color=VERMILION,
-        ec=VERMILION,
-        lw=0.4,
-    )
-    for rank, (start, end, consensus) in enumerate(
-        zip(regions.start + 1, regions.end, regions.consensus, strict=True)
-    ):
+    lengths, lefts = regions.end - regions.start, regions.start + 0.5
+    ax.barh(range(len(regions)), lengths, 0.6, lefts, color=VERMILION, ec=VERMILION, lw=0.4)
+    rows = zip(regions.start + 1, regions.end, regions.consensus, strict=True)
+    for rank, (start, end, consensus) in enumerate(rows):
         is_right = high - end >= start - low
         room = (max(high - end, start - low) - 0.5) / per_inch - 0.06
         place = f"{rank + 1}.  {start:,}–{end:,}"

@@ -16,10 +16,7 @@ from seqentropy.plot.diversity_windows import window_tracks
 from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.layout import Layout
 from seqentropy.plot.sites import joined_blocks
-from seqentropy.plot.style import (
-    styled,
-    with_unit,
-)
+from seqentropy.plot.style import styled, with_unit
 
 
 @styled
@@ -63,5 +60,8 @@ def diversity(
     kind = "Nucleotide" if first.alphabet == DNA else "Amino-acid"
     quantity = f"{kind} diversity, π" if score == "pi" else with_unit("Mean entropy", first.base)
     layout = Layout(ax, options, title_of_several(results, len(results)))
-    tracks_of = window_tracks if first.window else time_tracks if first.by else ranked_tracks
-    return layout.draw(tracks_of(results, score, quantity, layout))
+    if first.window:
+        return layout.draw(window_tracks(results, score, quantity, layout))
+    if first.by:
+        return layout.draw(time_tracks(results, score, quantity, layout))
+    return layout.draw(ranked_tracks(results, score, quantity, layout))

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from seqentropy.alignment.diversity import Diversity
 from seqentropy.plot.captions import group_label, names_of
-from seqentropy.plot.layout import Layout, Track, left_margin
+from seqentropy.plot.layout import Layout, Track
 from seqentropy.plot.sites import split_by
 from seqentropy.plot.spikes import plain_number
 from seqentropy.plot.style import BLUE, COLOURS, LABEL, inches_of
@@ -36,9 +36,11 @@ def ranked_tracks(
 ) -> list[Track]:
     """Draw a bar for each row, or for as many of the highest as have room."""
     bars = list(_bars(results, score, 1.5 * layout.name_width))
+    layout.x_label = quantity
     for count in range(min(len(bars), _MOST_BARS), 0, -1):
         shown = bars[:count]
-        layout.x_label = quantity + f" (the {count} highest of {len(bars):,})" * (count < len(bars))
+        if count < len(bars):
+            layout.x_label = f"{quantity} (the {count} highest of {len(bars):,})"
         highest = np.nan_to_num([bar.value for bar in shown]).max() or 1
         limits = 0, highest * (1.02 if results[0].p_value is None else 1.5)
         height = max(min(_BAR * count, 7), 0.32)
@@ -50,7 +52,7 @@ def ranked_tracks(
             below=0.19,
             names=[bar.name for bar in shown],
         )
-        layout.left = left_margin([track])
+        layout.fit_left_margin([track])
         if layout.stretch([track]):
             break
     layout.narrow_to(3.3)
@@ -77,7 +79,7 @@ def _bars(results: list[Diversity], score: str, name_width: float) -> Iterator[_
             group = "" if rows.group is None else rows.group[index]
             label = ", ".join(filter(None, [name, gene, group]))
             yield _Bar(
-                group_label(label, rows.rows[index] * has_sizes, name_width, ", "),
+                group_label(label, rows.rows[index] if has_sizes else 0, name_width, ", "),
                 rows[score][index],
                 colours.get(group, BLUE),
                 np.nan if rows.p_value is None or index != order[0] else rows.p_value[index],

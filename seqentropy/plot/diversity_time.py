@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 
 from seqentropy.alignment.diversity import Diversity
 from seqentropy.plot.captions import names_of
-from seqentropy.plot.layout import Layout, Track, left_margin
+from seqentropy.plot.layout import Layout, Track
 from seqentropy.plot.sites import split_by
 from seqentropy.plot.spikes import numbers_width, value_axis
 from seqentropy.plot.style import (
@@ -53,12 +53,8 @@ def time_tracks(results: list[Diversity], score: str, quantity: str, layout: Lay
     def draw_lines(ax: Axes) -> None:
         value_axis(ax, highest, with_names=False)
         for name, style in zip(shown, styles, strict=True):
-            ax.plot(
-                [steps[x] for x in series[name]["group"]],
-                series[name][score],
-                clip_on=False,
-                **style,
-            )
+            times = [steps[period] for period in series[name]["group"]]
+            ax.plot(times, series[name][score], clip_on=False, **style)
 
     def draw_sizes(ax: Axes) -> None:
         most, step_inches = max(sizes.values()), inches_of(ax)[0] / (limits[1] - limits[0])
@@ -82,7 +78,7 @@ def time_tracks(results: list[Diversity], score: str, quantity: str, layout: Lay
         Track(1.7, draw_lines, limits, 0.5, above=0.05, numbers=numbers, quantity=quantity),
         Track(0.38, draw_sizes, limits, above=0.08, below=0.2, names=["Sequences"], numbers=0.2),
     ]
-    layout.left = left_margin(tracks)
+    layout.fit_left_margin(tracks)
     layout.narrow_to(0.7 * (limits[1] - limits[0]))
     return tracks
 

@@ -13,7 +13,7 @@ from seqentropy.errors import InputError
 from seqentropy.plot.captions import group_label, names_of, position_label, shared_label
 from seqentropy.plot.features import box_track, gene_boxes
 from seqentropy.plot.heat_map import HeatMap
-from seqentropy.plot.layout import Layout, Track, left_margin, numbered
+from seqentropy.plot.layout import Layout, Track, with_x_axis
 from seqentropy.plot.sites import MOST_PANELS, split_by
 from seqentropy.plot.spikes import Scores, numbers_width, value_axis
 from seqentropy.plot.style import COLOURS, literal
@@ -36,13 +36,10 @@ class _Panel(NamedTuple):
         return x.min() - half, x.max() + half
 
     def with_genes(self, layout: Layout, tracks: list[Track]) -> list[Track]:
-        layout.left = left_margin(tracks)
+        layout.fit_left_margin(tracks)
         boxes = gene_boxes(self.result.genes)
-        *others, last = (
-            *tracks,
-            *box_track(boxes, self.limits, layout.track_width, names_above=False),
-        )
-        return [*others, numbered(last)]
+        genes = box_track(boxes, self.limits, layout.track_width, names_above=False)
+        return with_x_axis([*tracks, *genes])
 
 
 def window_tracks(
@@ -55,10 +52,9 @@ def window_tracks(
     if len(panels) < len(every):
         note += f"; the first {len(panels)} of {len(every):,} alignments"
     layout.x_label = f"{shared_label(position_label(x.result.numbering) for x in panels)} ({note})"
-    # A group's size is given only if it has just one.
-    sizes = {
-        name: first.group_rows.get(name, 0) * (len(panels) == 1) for x in panels for name in x.lines
-    }
+    # A group has one size only if there is one alignment.
+    group_rows = first.group_rows if len(panels) == 1 else {}
+    sizes = {name: group_rows.get(name, 0) for panel in panels for name in panel.lines}
     if len(sizes) > len(COLOURS):
         if len(panels) > 1:
             raise InputError(
@@ -87,7 +83,7 @@ def window_tracks(
 
 def _panels(results: list[Diversity], score: str) -> list[_Panel]:
     def line(rows: Diversity) -> Scores:
-        return Scores((rows.start + rows.end + 1) / 2, rows[score], np.ones(len(rows)))
+        return Scores((rows.start + rows.end + 1) / 2, rows[score])
 
     if not results[0].info.is_reads:
         return [

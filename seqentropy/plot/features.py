@@ -11,7 +11,7 @@ from matplotlib.collections import LineCollection, PolyCollection
 
 from seqentropy._support.arrays import Floats
 from seqentropy.alignment.features import Feature
-from seqentropy.alignment.genes import Gene
+from seqentropy.alignment.genes import Gene, Part
 from seqentropy.alignment.ids import name_of, unversioned
 from seqentropy.errors import InputError, plural, quoted_list, warn
 from seqentropy.plot.labels import spread
@@ -22,7 +22,7 @@ from seqentropy.plot.style import GREY, INK, LABEL, VERMILION, literal, text_inc
 _LANE, _ARROWHEAD, _LEADER, _LINE_OF_TEXT = 0.135, 0.05, 0.07, 0.1
 _LONGEST_SHIFT = 0.45
 _MOST_LANES, _MOST_OUTLINED = 6, 200
-GENE_COLOUR = "#C6DCEE"
+_GENE_COLOUR = "#C6DCEE"
 _FEATURE_COLOURS = ("#D5E5F2", "#FBE3B8", "#CDEADF", "#F1D9E6", "#E2E2E2", "#F6F0B5")
 
 
@@ -46,16 +46,12 @@ class _Placed(NamedTuple):
 
 
 def gene_boxes(genes: Iterable[Gene]) -> list[Box]:
+    def tail_and_tip(part: Part) -> tuple[float, float]:
+        left, right = part.first - 0.5, part.last + 0.5
+        return (right, left) if part.minus else (left, right)
+
     return [
-        Box(
-            literal(gene.name, 14),
-            [
-                (x.last + 0.5, x.first - 0.5) if x.minus else (x.first - 0.5, x.last + 0.5)
-                for x in gene.parts
-            ],
-            GENE_COLOUR,
-            "arrow",
-        )
+        Box(literal(gene.name, 14), list(map(tail_and_tip, gene.parts)), _GENE_COLOUR, "arrow")
         for gene in genes
     ]
 
@@ -68,12 +64,10 @@ def feature_boxes(features: Sequence[Feature] | None, results: Sequence[Sites]) 
         raise InputError("`features` must be what `read_features` returns.")
     sequences = list(dict.fromkeys(feature.sequence for feature in features))
     is_one_sequence = len(sequences) == 1 and len({result.name for result in results}) == 1
-    chosen = [
-        [x for x in features if is_one_sequence or _names(x.sequence) & own]
-        for own in (
-            _names(x.numbering.reference or "") | {x.name, x.numbering.gene} for x in results
-        )
-    ]
+    chosen = []
+    for result in results:
+        names = _names(result.numbering.reference or "") | {result.name, result.numbering.gene}
+        chosen.append([x for x in features if is_one_sequence or _names(x.sequence) & names])
     if not any(chosen):
         raise InputError(
             f"`features` describes {quoted_list(sequences)}, and no reference has such a name. "
@@ -104,10 +98,8 @@ def _names(sequence: str) -> set[str]:
 
 
 def _feature_box(feature: Feature, colours: dict[str, str]) -> Box:
-    name, parts = (
-        literal(feature.name or feature.type, 32),
-        [(feature.first - 0.5, feature.last + 0.5)],
-    )
+    name = literal(feature.name or feature.type, 32)
+    parts = [(feature.first - 0.5, feature.last + 0.5)]
     if feature.first == feature.last:
         return Box(name, parts, VERMILION, "site")
     return Box(name, parts, colours[feature.type or feature.name])
@@ -167,19 +159,22 @@ class _Lanes:
         # An overlap too small to see, such as a shared stop codon, needs no lane of its own.
         slack = min(0.004 * self._per_inch, np.ptp(parts) / 4)
         first, last = parts.min() + slack, parts.max() - slack
-        free = (_is_free(lane, first, last) for lane in [*self._lanes, []])
-        lanes = itertools.compress(itertools.count(), free)
-        lane = next(x for x in lanes if box.shape != "site" or x >= self._box_lanes)
-        if box.shape != "site":
+        is_site = box.shape == "site"
+        lane = self._box_lanes if is_site else 0
+        while lane < len(self._lanes) and not _is_free(self._lanes[lane], first, last):
+            lane += 1
+        if not is_site:
             self._box_lanes = min(max(self._box_lanes, lane + 1), _MOST_LANES)
-        if lane >= _MOST_LANES + (box.shape == "site"):
+        if lane >= (_MOST_LANES + 1 if is_site else _MOST_LANES):
             return None
         if lane == len(self._lanes):
             self._lanes.append([])
         bisect.insort(self._lanes[lane], (first, last))
         left, right = parts[np.ptp(parts, axis=1).argmax()]
-        room = (right - left) / self._per_inch - 0.03 - _ARROWHEAD / 2 * (box.shape == "arrow")
-        fits = box.shape != "site" and room > 0 and text_inches(box.name, LABEL) < room
+        room = (right - left) / self._per_inch - 0.03
+        if box.shape == "arrow":
+            room -= _ARROWHEAD / 2
+        fits = not is_site and room > 0 and text_inches(box.name, LABEL) < room
         if not fits and self._names_above and np.ptp(parts) < np.ptp(box.parts) / 3:
             box = box._replace(name="")  # the row that has the rest of it names it
         return _Placed(box, (left + right) / 2, (lane + 0.5) * _LANE, fits)
@@ -216,7 +211,7 @@ class _Lanes:
                 box.name,
                 size=LABEL,
                 color=INK,
-                rotation=90 * self._is_upright,
+                rotation=90 if self._is_upright else 0,
                 ha="center",
                 va="bottom" if self._names_above else "top",
             )
@@ -226,7 +221,7 @@ class _Lanes:
         if shape == "site":
             xs = (tail + tip) / 2 + 0.035 * self._per_inch * np.array([-1, 0, 1])
             return np.column_stack([xs, y + 0.3 * _LANE * np.array([1, -1, 1])])
-        head = min(abs(tip - tail), _ARROWHEAD * self._per_inch) * (shape == "arrow")
+        head = min(abs(tip - tail), _ARROWHEAD * self._per_inch) if shape == "arrow" else 0
         neck = tip - np.sign(tip - tail) * head
         ys = y + 0.43 * _LANE * np.array([-1, -1, 0, 1, 1])
         return np.column_stack([[tail, neck, tip, neck, tail], ys])

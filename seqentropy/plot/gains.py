@@ -12,7 +12,7 @@ from seqentropy.gain.ranking import Gains
 from seqentropy.plot.captions import position_label
 from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.histograms import named_bars
-from seqentropy.plot.layout import Layout, left_margin, numbered
+from seqentropy.plot.layout import Layout, with_x_axis
 from seqentropy.plot.sites import places_of
 from seqentropy.plot.spikes import Scores, ScoreStyle
 from seqentropy.plot.style import (
@@ -64,15 +64,15 @@ def gains(result: Gains, *, ax: Axes | None = None, **options: Unpack[FigureOpti
     if result.info is None or result.column is None:
         return _bars(result, label, ax, options)
     x = places_of(result.info.numbering, result.column)
-    scores, margin = Scores(x, result.gain, np.ones(len(x))), 0.5 + np.ptp(x) / 100
+    scores, margin = Scores(x, result.gain), 0.5 + np.ptp(x) / 100
     style = ScoreStyle.for_peaks(scores, np.ptp(x) + 1, "positions")
     layout = Layout(ax, options, _title(result))
     layout.x_label, layout.legend = position_label(result.info.numbering), style.legend
     if result.q_value is not None:
         layout.legend.append(Patch(visible=False, label=_STAR))
     names, limits = result.attribute + _stars(result), (x.min() - margin, x.max() + margin)
-    tracks = [numbered(style.track(scores, names.__getitem__, limits, label, height=1.8))]
-    layout.left = left_margin(tracks)
+    tracks = with_x_axis([style.track(scores, names.__getitem__, limits, label, height=1.8)])
+    layout.fit_left_margin(tracks)
     return layout.draw(tracks)
 
 

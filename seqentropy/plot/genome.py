@@ -14,7 +14,7 @@ from seqentropy.errors import InputError
 from seqentropy.plot.captions import names_of, shared_label, title_of, title_of_several
 from seqentropy.plot.features import feature_boxes
 from seqentropy.plot.figure_options import FigureOptions
-from seqentropy.plot.layout import Layout, Track, left_margin
+from seqentropy.plot.layout import Layout, Track
 from seqentropy.plot.overview import Overview
 from seqentropy.plot.sites import Sites, first_results, require_score
 from seqentropy.plot.spikes import ScoreStyle
@@ -108,7 +108,7 @@ def _panels(overviews: list[Overview], layout: Layout) -> list[Track]:
         [x.score_track(style, height=0.9), *(x.coverage_tracks() if has_coverage else [])]
         for x in overviews
     ]
-    layout.left = left_margin([track for tracks in own for track in tracks])
+    layout.fit_left_margin([track for tracks in own for track in tracks])
     stacked = []
     for overview, heading, (score, *coverage) in zip(overviews, headings, own, strict=True):
         share = max(overview.span / longest, _NARROWEST)

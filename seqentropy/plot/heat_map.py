@@ -34,12 +34,10 @@ class HeatMap:
         is_dense: bool,
     ) -> None:
         """`step` is the distance between the scores' places."""
-        self._limits, self._is_dense = limits, is_dense
-        x = np.concatenate(
-            [scores.x[[scores.x.argmin(), scores.x.argmax()]] for scores in groups.values()]
-        )
-        self._edges = bin_edges((x.min() - step / 2, x.max() + step / 2), _CELLS, step)
-        self._pooled = round((self._edges[1] - self._edges[0]) / step)
+        self._limits, self._step, self._is_dense = limits, step, is_dense
+        low = min(scores.x.min() for scores in groups.values())
+        high = max(scores.x.max() for scores in groups.values())
+        self._edges = bin_edges((low - step / 2, high + step / 2), _CELLS, step)
         self._cells = {name: self._summary(scores) for name, scores in groups.items()}
         highest = np.nanmax(list(self._cells.values()), initial=0) or 1
         self._levels = MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]).tick_values(0, highest)
@@ -51,7 +49,8 @@ class HeatMap:
             known = np.bincount(bins, ~np.isnan(values), count)
             cells = divide_or_nan(np.bincount(bins, np.nan_to_num(values), count), known)
         else:
-            np.fmax.at(cells := np.full(count, np.nan), bins, values)
+            cells = np.full(count, np.nan)
+            np.fmax.at(cells, bins, values)
         # Between genes, or between variable sites, nothing is missing.
         return np.where(np.bincount(bins, minlength=count), cells, 0)
 
@@ -76,11 +75,10 @@ class HeatMap:
 
     def _legend(self, quantity: str) -> list[Artist]:
         width = round(self._edges[1] - self._edges[0])
-        summary = f", {'mean' if self._is_dense else 'highest'} in {width:,} positions" * (
-            self._pooled > 1
-        )
+        if width > self._step:
+            quantity += f", {'mean' if self._is_dense else 'highest'} in {width:,} positions"
         return [
-            Patch(visible=False, label=f"{quantity}{summary}:"),
+            Patch(visible=False, label=f"{quantity}:"),
             *(
                 Patch(color=colour, label=f"≤ {plain_number(high)}", lw=0)
                 for high, colour in zip(self._levels[1:], self._colours, strict=True)

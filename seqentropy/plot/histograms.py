@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import StepPatch
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import NullFormatter
 
 from seqentropy._support.arrays import Floats, Texts, text_array
 from seqentropy.complexity.filtered import FilterStats, ReadScores
@@ -103,15 +103,14 @@ def _draw_histograms(ax: Axes, overview: TableOverview) -> str:
     """Draw a histogram for each file, and return the title."""
     files = {file: x for file, x in overview.histograms.items() if x.defined}
     undefined = sum(histogram.undefined for histogram in overview.histograms.values())
-    title = plural(overview.rows, overview.noun)
-    title += f", {undefined:,} with no value" if undefined else ""
+    title = plural(overview.rows, overview.noun) + _no_value_note(undefined)
     if not files:
         note_nothing(ax, "No values")
         return title
     values = np.concatenate([histogram.counted()[0] for histogram in files.values()])
     edges = np.histogram_bin_edges(values, int(np.clip(3 * overview.rows**0.4, 15, 80)))
     if earlier := [x.get_data()[1] for x in ax.patches if isinstance(x, StepPatch)]:
-        edges = edges if (same := _on_the_same_grid(earlier[0], values)) is None else same
+        edges = _on_the_same_grid(earlier[0], values, default=edges)
     as_shares = len(files) > 1 or ax.get_ylabel().startswith("Share")
     names = [PurePath(file).name for file in files]
     for name, (file, histogram) in zip(names, files.items(), strict=True):
@@ -133,13 +132,16 @@ def _draw_histograms(ax: Axes, overview: TableOverview) -> str:
     return "" if is_added_to else title
 
 
-def _on_the_same_grid(edges: Floats, values: Floats) -> Floats | None:
+def _no_value_note(count: int) -> str:
+    return f", {count:,} with no value" if count else ""
+
+
+def _on_the_same_grid(edges: Floats, values: Floats, default: Floats) -> Floats:
     """Extend an earlier histogram's bins over new values, so that heights can be compared."""
     width = edges[1] - edges[0]
-    first, last = np.floor(
-        (np.array([values.min(), values.max()]) - edges[0]) / width + [-1e-9, 1e-9]
-    )
-    return edges[0] + width * np.arange(first, last + 2) if last - first < 500 else None
+    first = np.floor((values.min() - edges[0]) / width - 1e-9)
+    last = np.floor((values.max() - edges[0]) / width + 1e-9)
+    return edges[0] + width * np.arange(first, last + 2) if last - first < 500 else default
 
 
 def _logarithmic(ax: Axes) -> None:
@@ -148,10 +150,12 @@ def _logarithmic(ax: Axes) -> None:
     heights = np.concatenate([x.get_data()[0] for x in ax.patches if isinstance(x, StepPatch)])
     low, high = (heights[heights > 0].min(), heights.max()) if heights.any() else (1, 1)
     low, high = 0.6 * low, max(1.5 * high, 10 * low)
-    ax.set_ylim(low, high * (high / low) ** (0.08 * entries * (entries > 1)))
+    if entries > 1:
+        high *= (high / low) ** (0.08 * entries)
+    ax.set_ylim(low, high)
     ax.set_yscale("log")
     ax.yaxis.set_major_formatter(
-        FuncFormatter(lambda y, _: f"{y:,.10g}" if y >= 1 else np.format_float_positional(y, 12))
+        lambda y, _: f"{y:,.10g}" if y >= 1 else np.format_float_positional(y, 12)
     )
     ax.yaxis.set_minor_formatter(NullFormatter())
 
@@ -192,17 +196,15 @@ def scores(
         return f"{reads:,} ({reads / max(histogram.defined, 1):.1%})"
 
     total = plural(histogram.defined + histogram.undefined, noun)
-    title = total + f", {histogram.undefined:,} with no value" * bool(histogram.undefined)
+    title = total + _no_value_note(histogram.undefined)
     if ax.patches:
         label, title = f"{total}, below: {share(below.sum())}", ""
         ax.stairs(counts, edges, color=next_colour(ax), linewidth=0.9, label=label)
     else:
         above = f"At or above: {share((counts - below).sum())}"
-        for heights, colour, label in (
-            (counts, BLUE, above),
-            (below, VERMILION, f"Below: {share(below.sum())}"),
-        ):
-            ax.stairs(heights, edges, fill=True, color=colour, ec=colour, lw=0, label=label)
+        ax.stairs(counts, edges, fill=True, color=BLUE, ec=BLUE, lw=0, label=above)
+        label = f"Below: {share(below.sum())}"
+        ax.stairs(below, edges, fill=True, color=VERMILION, ec=VERMILION, lw=0, label=label)
     if (label := f"Threshold {result.threshold:g}") not in ax.get_legend_handles_labels()[1]:
         ax.axvline(result.threshold, color=INK, lw=0.8, ls="--", label=label)
     _logarithmic(ax)

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from seqentropy._support.arrays import Floats
 from seqentropy.plot.style import GREY, LABEL, inches_of, text_inches
 
-MOST_PEAKS = 8
+_MOST_PEAKS = 8
 HEADROOM = 0.2
 """The inches above the data that the names of peaks need."""
 _LEAST_HEIGHT = 0.15
@@ -39,24 +39,23 @@ def label_peaks(ax: Axes, x: Floats, y: Floats, name: Callable[[int], str], colo
     Peaks that are tied are named all or not at all, so that none looks special by chance.
     """
     y = np.nan_to_num(y)
-    ranked = np.argsort(-y, kind="stable")[: MOST_PEAKS + 1]
+    ranked = np.argsort(-y, kind="stable")[: _MOST_PEAKS + 1]
     heights = np.append(y[ranked], 0)
-    for count in range(min(MOST_PEAKS, len(ranked)), 0, -1):
+    lowest_named = _LEAST_HEIGHT * ax.get_ylim()[1]
+    for count in range(min(_MOST_PEAKS, len(ranked)), 0, -1):
         lowest = heights[count - 1]
-        if lowest > _LEAST_HEIGHT * ax.get_ylim()[1] and heights[count] < _TIED * lowest:
+        if lowest > lowest_named and heights[count] < _TIED * lowest:
             peaks = ranked[:count][np.argsort(x[ranked[:count]], kind="stable")]
-            if draw_names(ax, x[peaks], y[peaks], [name(peak) for peak in peaks.tolist()]):
+            if _draw_names(ax, x[peaks], y[peaks], [name(peak) for peak in peaks.tolist()]):
                 ax.plot(x[peaks], y[peaks], "o", color=colour, ms=2.5, mew=0, clip_on=False)
                 return
-    if (
-        heights[0] > _LEAST_HEIGHT * ax.get_ylim()[1]
-        and (tied := np.count_nonzero(y >= _TIED * heights[0])) > 1
-    ):
+    tied = np.count_nonzero(y >= _TIED * heights[0])
+    if heights[0] > lowest_named and tied > 1:
         note = f"{tied:,} sites are tied for the highest value"
         ax.text(1, 1, note, size=LABEL, color=GREY, ha="right", va="top", transform=ax.transAxes)
 
 
-def draw_names(ax: Axes, x: Floats, y: Floats, names: list[str]) -> bool:
+def _draw_names(ax: Axes, x: Floats, y: Floats, names: list[str]) -> bool:
     """Write names in the `HEADROOM`, with leaders to ascending places. Say if they had room."""
     (low, high), top, (width, height) = ax.get_xlim(), ax.get_ylim()[1], inches_of(ax)
     across, up = (high - low) / width, top / height
@@ -66,13 +65,7 @@ def draw_names(ax: Axes, x: Floats, y: Floats, names: list[str]) -> bool:
         return False
     bend, line = top - (HEADROOM - 0.01) * up, top - 0.11 * up
     for place, value, centre, name in zip(x, y, centres, names, strict=True):
-        ax.plot(
-            [place, place, centre],
-            [value, bend, line],
-            color=GREY,
-            lw=0.35,
-            ls=(0, (3, 2)),
-            zorder=1,
-        )
+        leader = [place, place, centre], [value, bend, line]
+        ax.plot(*leader, color=GREY, lw=0.35, ls=(0, (3, 2)), zorder=1)
         ax.text(centre, line + 0.03 * up, name, size=LABEL, ha="center")
     return True

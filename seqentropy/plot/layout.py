@@ -62,11 +62,8 @@ class Track:
     quantity: str = ""
     """Stands upright at the far left, once for all the tracks that share it."""
 
-
-def left_margin(tracks: Sequence[Track]) -> float:
-    """Return the room that the labels at the left of these tracks need."""
-    upright = (_names_width(span) + 2 * _LINE for span in _by_quantity(tracks).values())
-    return _EDGE + max([_names_width(tracks), *upright])
+    def stretched_height(self, stretch: float) -> float:
+        return self.height if self.least_height is None else self.height * stretch
 
 
 def _by_quantity(tracks: Sequence[Track]) -> dict[str, Sequence[Track]]:
@@ -86,16 +83,17 @@ def _names_width(tracks: Sequence[Track]) -> float:
     )
 
 
-def numbered(track: Track) -> Track:
-    """Return a track with the positions numbered under it."""
+def with_x_axis(tracks: Sequence[Track]) -> list[Track]:
+    """Return the tracks, with the positions numbered under the last."""
+    *others, last = tracks
 
     def draw(ax: Axes) -> None:
-        track.draw(ax)
+        last.draw(ax)
         whole_ticks(ax.xaxis, 10)
         ax.tick_params(axis="x", labelsize=LABEL, pad=2)
         ax.spines["bottom"].set_visible(True)
 
-    return dataclasses.replace(track, draw=draw, below=0.19)
+    return [*others, dataclasses.replace(last, draw=draw, below=0.19)]
 
 
 class Layout:
@@ -120,6 +118,11 @@ class Layout:
     def name_width(self) -> float:
         """The most room that one name at the left may take."""
         return min(self.width / 5, 1.3)
+
+    def fit_left_margin(self, tracks: Sequence[Track]) -> None:
+        """Leave the room that the labels at the left of these tracks need."""
+        upright = (_names_width(span) + 2 * _LINE for span in _by_quantity(tracks).values())
+        self.left = _EDGE + max([_names_width(tracks), *upright])
 
     def narrow_to(self, track_width: float) -> None:
         """Give up width that the tracks do not need, unless the width was asked for."""
@@ -151,7 +154,7 @@ class Layout:
         spans: dict[str, tuple[float, float]] = {}
         for track in tracks:
             y += track.above
-            height = track.height * (1 if track.least_height is None else stretch)
+            height = track.stretched_height(stretch)
             ax = canvas.axes(self.left, y, track.width * self.track_width, height)
             ax.set(xlim=track.limits, xticks=[], yticks=[], facecolor="none")
             ax.spines[:].set_visible(False)
@@ -164,18 +167,24 @@ class Layout:
             spans[track.quantity] = spans.get(track.quantity, (y,))[0], y + height
             y += height + track.below
         for quantity, beside in _by_quantity(tracks).items():
-            top, bottom = spans[quantity]
-            text = _in_two_lines(quantity, bottom - top + 0.1)
-            x = self.left - _names_width(beside) - _LINE * (1 if "\n" in text else 0.8)
-            is_long = max(map(text_inches, text.splitlines())) > bottom - top + 0.2
-            size = SMALLEST if is_long else SMALL
-            canvas.text(x, (top + bottom) / 2, text, size=size, rotation=90, **_CENTRED)
-        widest = max(track.width for track in tracks) * self.track_width
+            self._draw_y_label(canvas, quantity, _names_width(beside), *spans[quantity])
+        self._draw_x_label(canvas, max(track.width for track in tracks) * self.track_width, y)
+        return canvas.figure
+
+    def _draw_y_label(
+        self, canvas: "_Canvas", label: str, names_width: float, top: float, bottom: float
+    ) -> None:
+        text = _in_two_lines(label, bottom - top + 0.1)
+        x = self.left - names_width - _LINE * (1 if "\n" in text else 0.8)
+        is_long = max(map(text_inches, text.splitlines())) > bottom - top + 0.2
+        size = SMALLEST if is_long else SMALL
+        canvas.text(x, (top + bottom) / 2, text, size=size, rotation=90, ha="center", va="center")
+
+    def _draw_x_label(self, canvas: "_Canvas", axis_width: float, top: float) -> None:
         for number, line in enumerate(self._x_label_lines):
             half = text_inches(line) / 2 + _EDGE
-            x = min(max(self.left + widest / 2, half), self.width - half)
-            canvas.text(x, y + (number + 0.6) * _LINE, line, size=SMALL, **_CENTRED)
-        return canvas.figure
+            x = min(max(self.left + axis_width / 2, half), self.width - half)
+            canvas.text(x, top + (number + 0.6) * _LINE, line, size=SMALL, ha="center", va="center")
 
     def _hide_overhanging_number(self, ax: Axes, track: Track) -> None:
         low, high = track.limits
@@ -192,10 +201,7 @@ class Layout:
 
     def _height(self, tracks: Sequence[Track], stretch: float) -> float:
         heading = _TITLE_LINE * len(self._title_lines) + _LINE * self._legend_shape[0]
-        body = sum(
-            x.above + x.below + x.height * (1 if x.least_height is None else stretch)
-            for x in tracks
-        )
+        body = sum(x.above + x.below + x.stretched_height(stretch) for x in tracks)
         return 3 * _EDGE + heading + body + _LINE * len(self._x_label_lines)
 
     @property
@@ -231,9 +237,6 @@ class Layout:
         if rows:
             canvas.legend(self._heading_left, y + 0.01, self.legend, columns)
         return y + rows * _LINE + _EDGE
-
-
-_CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 
 
 def _in_two_lines(text: str, inches: float) -> str:

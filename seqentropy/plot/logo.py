@@ -86,7 +86,12 @@ def logo(
         raise InputError("A logo shows single letters, and cannot be drawn with `k`.")
     (profile,), _ = first_results(profile, Profile)
     profile = shown_columns(profile, hide_insertions, max_gaps)
-    _require_drawable(profile)
+    if len(profile) > MAX_STACKS:
+        each = " in all its groups" if profile.group is not None else ""
+        raise InputError(
+            f"A logo is limited to {MAX_STACKS:,} columns{each}, and this has {len(profile):,}. "
+            "Choose some with `range`."
+        )
     colours = Scheme(scheme, profile)
     layout = Layout(ax, options, title_of(profile))
     if profile.alphabet != DNA:  # a base's letter is its own legend
@@ -137,22 +142,12 @@ def letter_heights(profile: Profile, *, correction: bool) -> Floats:
     The correction is Schneider's (1986): (A - 1) / 2n nats for n residues, weighted if they are.
     """
     assert profile.weighted is not None
-    residues = profile.weighted.sum(axis=1)
-    bias = divide_or_nan(np.full(len(profile), profile.alphabet.size - 1.0), 2 * residues)
-    information = profile.information - correction * bias / nats_per_unit(profile.base)
-    return (
-        np.nan_to_num(divide_or_nan(np.maximum(information, 0), residues))[:, None]
-        * profile.weighted
-    )
-
-
-def _require_drawable(profile: Profile) -> None:
-    if len(profile) > MAX_STACKS:
-        each = " in all its groups" if profile.group is not None else ""
-        raise InputError(
-            f"A logo is limited to {MAX_STACKS:,} columns{each}, and this has {len(profile):,}. "
-            "Choose some with `range`."
-        )
+    residues, information = profile.weighted.sum(axis=1), profile.information
+    if correction:
+        bias = divide_or_nan(np.full(len(profile), profile.alphabet.size - 1.0), 2 * residues)
+        information = information - bias / nats_per_unit(profile.base)
+    per_residue = np.nan_to_num(divide_or_nan(np.maximum(information, 0), residues))
+    return per_residue[:, None] * profile.weighted
 
 
 def _draw_stacks(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,7 +12,7 @@ from seqentropy.errors import OptionError
 from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.multiscale_axes import (
     MOST_LINES,
-    add_legend,
+    add_curve_legend,
     curve_names,
     entropy_label,
     heat_map,
@@ -29,6 +29,7 @@ from seqentropy.plot.style import BLUE, GREY, add_title, literal, panel, styled
 from seqentropy.series.curve import Curve
 
 _BAND, _CONTROL = 0.25, "Shuffled (mean ± 2 SD)"
+_UNLISTED: dict[str, Any] = {"color": BLUE, "alpha": 0.35, "marker": ".", "ms": 1.5}
 
 
 @styled
@@ -88,10 +89,8 @@ def _draw_curves(
     is_listed = len(set(names)) <= MOST_LINES
     figure, ax = panel(ax, 5.8 if is_listed and len(set(names)) > 1 else 4.4, 3.1, options)
     for curve, name in zip(each, names, strict=True):
-        style = line_style(ax, name) if is_listed else {"color": BLUE, "alpha": 0.35}
-        ax.plot(
-            curve.scale, with_gaps(curve.entropy), **{"lw": 1, "marker": ".", "ms": 1.5, **style}
-        )
+        style = line_style(ax, name) if is_listed else _UNLISTED
+        ax.plot(curve.scale, with_gaps(curve.entropy), lw=1, **style)
         if curve.shuffled_mean is not None and curve.shuffled_sd is not None:
             mean, reach = with_gaps(curve.shuffled_mean), 2 * np.nan_to_num(curve.shuffled_sd)
             shade = _BAND / len(each) ** 0.75  # bands pile up, and must not bury the curves
@@ -101,7 +100,7 @@ def _draw_curves(
                 ax.plot(curve.scale, mean, color=style["color"], lw=0.6, ls=":")
     label_scale_axes(ax, every)
     note_gaps(ax, every.entropy)
-    listed = add_legend(ax)
+    listed = add_curve_legend(ax)
     alone = literal(names[0], 200) if is_listed else f"{len(each):,} series"
     add_title(ax, "" if listed else alone, options)
     return figure

@@ -10,14 +10,14 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Normalize, to_hex
+from matplotlib.colors import Normalize
 from matplotlib.patches import Patch
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, NullFormatter
 
 from seqentropy._support.arrays import Floats, Ints
 from seqentropy.errors import OptionError, plural
+from seqentropy.plot.overlay import next_colour
 from seqentropy.plot.style import (
-    COLOURS,
     GREY,
     MARKERS,
     PALE,
@@ -54,10 +54,12 @@ def curve_names(curves: list[Curve], labels: Sequence[str] | None, ax: Axes | No
     choices = [series]
     if all(stems):
         paths = list(map(str, files))
-        both = [
-            [f"{x}: {name}" for x, name in zip(own, series, strict=True)] for own in (stems, paths)
-        ]
-        choices = [stems, series, both[0], paths, both[1]] if len(curves) > 1 else [series, stems]
+        stems_and_series = [f"{x}: {name}" for x, name in zip(stems, series, strict=True)]
+        paths_and_series = [f"{x}: {name}" for x, name in zip(paths, series, strict=True)]
+        if len(curves) > 1:
+            choices = [stems, series, stems_and_series, paths, paths_and_series]
+        else:
+            choices = [series, stems]
     taken = {line.get_label() for line in ax.lines} if ax else set()
     for names in choices:
         if len(set(names) - taken) == len(curves):
@@ -72,14 +74,11 @@ def line_style(ax: Axes, name: str) -> dict[str, Any]:
     if name in ours:
         colour, marker = ours[name].get_color(), ours[name].get_marker()
     else:
-        used = {to_hex(line.get_color()) for line in ax.lines}
-        unused = (colour for colour in COLOURS if to_hex(colour) not in used)
-        colour = next(unused, COLOURS[len(ours) % len(COLOURS)])
-        marker = MARKERS[len(ours) % len(MARKERS)]
+        colour, marker = next_colour(ax), MARKERS[len(ours) % len(MARKERS)]
     return {"color": colour, "marker": marker, "ms": 3.2, "label": name, "gid": _OURS}
 
 
-def add_legend(ax: Axes, *, inside: bool = False, always: bool = False) -> bool:
+def add_curve_legend(ax: Axes, *, inside: bool = False, always: bool = False) -> bool:
     """List each name in the axes once, and return whether the curves' names are listed.
 
     A lone curve is left to the title. In a user's axes the legend stays within them.
@@ -123,10 +122,8 @@ def note_gaps(ax: Axes, values: Floats) -> None:
     if gaps := int((~np.isfinite(values)).sum()):
         earlier = sum(text.get_gid() == _OURS for text in ax.texts)
         note = f"{gaps:,} of {values.size:,} values are not finite"
-        offset: dict[str, Any] = {"xytext": (4, 4 + 9 * earlier), "textcoords": "offset points"}
-        ax.annotate(
-            note, (0, 0), xycoords="axes fraction", color=GREY, size=SMALL, gid=_OURS, **offset
-        )
+        place = 4, 4 + 9 * earlier
+        ax.annotate(note, place, xycoords="axes points", color=GREY, size=SMALL, gid=_OURS)
 
 
 def entropy_label(curve: Curve) -> str:
@@ -150,11 +147,10 @@ def label_scale_axes(ax: Axes, curve: Curve) -> None:
     ax.set(xlabel=scale_label(curve), ylabel=entropy_label(curve))
     ax.set_ylim(min(ax.dataLim.y0, 0), 1.08 * max(ax.dataLim.y1, 0.1))
     largest = ax.dataLim.x1 if math.isfinite(ax.dataLim.x1) else curve.scale.max()
-    if largest > 10 * len(np.unique(curve.scale)) > 10:  # a few scales, far apart
+    scales = len(np.unique(curve.scale))
+    if scales > 1 and largest > 10 * scales:  # a few scales, far apart
         ax.set(xscale="log", xlim=(0.9 * min(ax.dataLim.x0, curve.scale.min()), 1.1 * largest))
-        ax.xaxis.set(
-            major_formatter=StrMethodFormatter("{x:,.0f}"), minor_formatter=NullFormatter()
-        )
+        ax.xaxis.set(major_formatter="{x:,.0f}", minor_formatter=NullFormatter())
     else:
         ax.set(xscale="linear", xlim=(0, largest + max(0.5, 0.025 * largest)))
         whole_ticks(ax.xaxis)
@@ -172,7 +168,7 @@ def scale_columns(ax: Axes, curve: Curve) -> Floats:
         MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
     )
     ax.xaxis.set_major_formatter(
-        FuncFormatter(lambda x, _: f"{scales[round(x) - 1]:,}" if 1 <= x <= len(scales) else "")
+        lambda x, _: f"{scales[round(x) - 1]:,}" if 1 <= x <= len(scales) else ""
     )
     return np.arange(0.5, len(scales) + 1, dtype=np.float64)
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from seqentropy._support.arrays import Floats
 from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.multiscale_axes import (
-    add_legend,
+    add_curve_legend,
     curve_names,
     entropy_label,
     heat_map,
@@ -46,11 +46,8 @@ def draw_epochs(
         heat_map(ax, rows, names, index_label(every))
         bottom, title = ax, f"{len(each):,} series"
     else:
-        if (
-            ax is None
-            and len(each) == 1 < len(scales)
-            and len(every) == len(scales) * len(indices[0])
-        ):
+        has_every_scale = len(every) == len(scales) * len(indices[0])
+        if ax is None and len(each) == 1 and len(scales) > 1 and has_every_scale:
             figure = page(PAGE_WIDTH, 4, options)
             ax, bottom = figure.subplots(2, sharex=True, height_ratios=(2, 3))
             values = every.entropy.reshape(-1, len(scales)).T
@@ -74,7 +71,7 @@ def draw_epochs(
             ax.plot([], [], ":", color=GREY, label="Shuffled")
         ax.set_ylabel(index_label(every))
         note_gaps(ax, np.concatenate(indices))
-        title = "" if add_legend(ax) else literal(names[0], 200)
+        title = "" if add_curve_legend(ax) else literal(names[0], 200)
     first, last = min(x[0] for x in edges), max(x[-1] for x in edges)
     bottom.set(xlabel=time_label, xlim=(min(first, ax.dataLim.x0), max(last, ax.dataLim.x1)))
     if not time_label.startswith("Time"):

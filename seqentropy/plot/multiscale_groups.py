@@ -1,6 +1,7 @@
 """The multiscale entropy of groups of recordings."""
 
 import math
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,7 +12,7 @@ from seqentropy.errors import OptionError
 from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.multiscale_axes import (
     MOST_LINES,
-    add_legend,
+    add_curve_legend,
     entropy_label,
     heat_map,
     heat_map_height,
@@ -27,8 +28,8 @@ from seqentropy.plot.style import (
     PAGE_WIDTH,
     SMALL,
     add_title,
+    figure_of,
     page,
-    panel,
     shortened,
 )
 from seqentropy.series.curve import Curve
@@ -52,10 +53,9 @@ def draw_groups(every: Curve, ax: Axes | None, options: FigureOptions) -> Figure
     if ax is not None:
         if len(compared) > 1:
             raise OptionError("One `ax` holds the groups of one series. Choose it with take().")
-        figure, ax = panel(ax, 0, 0)
         _draw_means(ax, every, compared[0])
         add_title(ax, _TITLE, options)
-        return figure
+        return figure_of(ax)
     if len(compared) > _MOST_ROWS or groups > MOST_LINES:
         return _draw_heat_maps(every, compared, options)
     if len(compared[0].scales) == 1:
@@ -89,7 +89,7 @@ def _draw_one_scale(every: Curve, compared: list[SubjectMeans], options: FigureO
     return figure
 
 
-def _draw_means(ax: Axes, every: Curve, subjects: SubjectMeans) -> list[dict[str, str]]:
+def _draw_means(ax: Axes, every: Curve, subjects: SubjectMeans) -> list[dict[str, Any]]:
     """Draw each group's mean curve in a band of one standard error, and return their styles."""
     styles = []
     for group, values in subjects.by_group.items():
@@ -103,7 +103,7 @@ def _draw_means(ax: Axes, every: Curve, subjects: SubjectMeans) -> list[dict[str
             ax.vlines(subjects.scales, mean - sem, mean + sem, color=colour)
         styles.append({"color": colour, "marker": style["marker"]})
     label_scale_axes(ax, every)
-    add_legend(ax, inside=True, always=True)
+    add_curve_legend(ax, inside=True, always=True)
     return styles
 
 
@@ -116,23 +116,15 @@ def _draw_indices(
     ax: Axes,
     every: Curve,
     subjects: SubjectMeans,
-    styles: list[dict[str, str]],
+    styles: list[dict[str, Any]],
     with_sizes: bool = False,
 ) -> None:
     """Draw a mark for each subject, a bar at each group's mean, and the test's p value."""
     samples = [finite(values[:, -1]) for values in subjects.by_group.values()]
     for place, (sample, style) in enumerate(zip(samples, styles, strict=True)):
         # Steps of the golden ratio spread neighbouring values apart, the same way each time.
-        spread = (np.argsort(np.argsort(sample)) * 0.618 + 0.5) % 1 - 0.5
-        ax.plot(
-            place + 0.5 * spread,
-            sample,
-            style["marker"],
-            color=style["color"],
-            ms=3,
-            alpha=0.75,
-            mew=0,
-        )
+        jitter = (np.argsort(np.argsort(sample)) * 0.618 + 0.5) % 1 - 0.5
+        ax.plot(place + 0.5 * jitter, sample, ls="", ms=3, alpha=0.75, mew=0, **style)
         ax.hlines(describe(sample)[1], place - 0.35, place + 0.35, color=INK, lw=1, zorder=3)
     names = [
         shortened(group, 0.7)

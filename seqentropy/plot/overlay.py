@@ -5,7 +5,7 @@ from collections import Counter
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 
-from seqentropy.plot.style import COLOURS, shortened
+from seqentropy.plot.style import COLOURS, inches_of, shortened
 
 
 def next_colour(ax: Axes) -> str:
@@ -20,11 +20,12 @@ def add_legend(ax: Axes, least: int = 1) -> bool:
     handles, labels = ax.get_legend_handles_labels()
     if len(labels) < least:
         return False
-    inches, seen = 0.9 * ax.bbox.width / ax.figure.dpi - 0.4, Counter[str]()
+    inches = 0.9 * inches_of(ax)[0] - 0.4
+    seen = Counter[str]()
     entries = []
     for label in labels:
         seen[label] += 1
-        text = label.strip().replace(r"\$", "$") + f" ({seen[label]})" * (seen[label] > 1)
-        entries.append(shortened(text, inches))
+        text = label.strip().replace(r"\$", "$")
+        entries.append(shortened(text if seen[label] == 1 else f"{text} ({seen[label]})", inches))
     ax.legend(handles, entries, loc="best", frameon=True, edgecolor="none", borderaxespad=0.2)
     return True

@@ -14,7 +14,7 @@ from seqentropy.alignment.profile import Profile
 from seqentropy.plot.captions import group_label, position_label, site_name
 from seqentropy.plot.features import Box, box_track, gene_boxes
 from seqentropy.plot.heat_map import HeatMap
-from seqentropy.plot.layout import Layout, Track, left_margin, numbered
+from seqentropy.plot.layout import Layout, Track, with_x_axis
 from seqentropy.plot.secondary_structure import structure_track
 from seqentropy.plot.sites import Sites, by_group, is_one_gene, occupancy, positions_of, rows_of
 from seqentropy.plot.spikes import PALE_INK, Scores, ScoreStyle, bin_edges, bins_of
@@ -47,7 +47,7 @@ class Overview:
         # An amplicon's reads cover little of the genes that are listed.
         shown = self._x[self._depth > 0] if result.info.is_reads and self.deepest else self._x
         # The first and last of the variable sites have spikes, which must clear the axis.
-        margin = 0.5 + np.ptp(shown) / 100 * result.variable_only
+        margin = 0.5 + (np.ptp(shown) / 100 if result.variable_only else 0)
         self.limits = shown.min() - margin, shown.max() + margin
         self.scores = self._scores_of(sites)
         if isinstance(result, Profile) and result.k > 1 and score != "conservation":
@@ -68,13 +68,13 @@ class Overview:
     def alone(self, layout: Layout) -> list[Track]:
         """Return the tracks of a figure that shows this result and no other."""
         layout.x_label = self.x_label
-        every = [self._scores_of(group) for group in self._groups.values()]
-        style = ScoreStyle.shared_by(every, self.span, self.unit)
+        scores_by_group = {name: self._scores_of(group) for name, group in self._groups.items()}
+        style = ScoreStyle.shared_by(list(scores_by_group.values()), self.span, self.unit)
         if self.result.group is None:
             layout.legend += style.legend
             return self.fitted([self.score_track(style, height=1.8)], layout)
         divergence = self._divergence_track()
-        if len(every) <= _MOST_GROUP_PANELS:
+        if len(scores_by_group) <= _MOST_GROUP_PANELS:
             layout.legend = style.legend
             panels = [
                 dataclasses.replace(
@@ -83,13 +83,12 @@ class Overview:
                     above=0.1,
                     names=[group_label(name, self.result.group_rows[name], layout.name_width)],
                 )
-                for name, scores in zip(self._groups, every, strict=True)
+                for name, scores in scores_by_group.items()
             ]
             if layout.stretch(tracks := self.fitted([divergence, *panels], layout)):
                 return tracks
-        rows = dict(zip(self._groups, every, strict=True))
-        heat_map = HeatMap(rows, self.limits, self._step, is_dense=bool(style.window))
-        sizes = {name: self.result.group_rows[name] for name in rows}
+        heat_map = HeatMap(scores_by_group, self.limits, self._step, is_dense=bool(style.window))
+        sizes = {name: self.result.group_rows[name] for name in self._groups}
         return heat_map.fitted(
             sizes, self._quantity, layout, lambda own: self.fitted([divergence, *own], layout)
         )
@@ -97,20 +96,16 @@ class Overview:
     def fitted(self, tracks: list[Track], layout: Layout) -> list[Track]:
         """Set the layout's margin for these tracks, and return them with their surroundings."""
         coverage = self.coverage_tracks()
-        layout.left = left_margin([*tracks, *coverage])
+        layout.fit_left_margin([*tracks, *coverage])
         return self.surrounded(tracks, coverage, max(layout.track_width, 0.1))
 
     def surrounded(self, tracks: list[Track], coverage: list[Track], inches: float) -> list[Track]:
         """Put features above the tracks, and genes, the coverage and the numbers below."""
-        sites = self._sites
-        *others, last = [
-            *box_track(self.features, self.limits, inches, names_above=True),
-            *(structure_track(sites, self._x, self.limits) if isinstance(sites, Profile) else []),
-            *tracks,
-            *box_track(self.genes, self.limits, inches, names_above=False),
-            *coverage,
-        ]
-        return [*others, numbered(last)]
+        above = box_track(self.features, self.limits, inches, names_above=True)
+        if isinstance(self._sites, Profile):
+            above += structure_track(self._sites, self._x, self.limits)
+        genes = box_track(self.genes, self.limits, inches, names_above=False)
+        return with_x_axis([*above, *tracks, *genes, *coverage])
 
     def score_track(self, style: ScoreStyle, height: float) -> Track:
         names = None if style.window else self._namer(self._score)
@@ -142,9 +137,8 @@ class Overview:
         quantity = with_unit("Divergence", self.result.base)
         track = style.track(scores, self._namer("divergence"), self.limits, quantity, height=1)
         if style.window:  # the legend is that of the groups
-            track = dataclasses.replace(
-                track, above=0.17, heading=f"Line: {style.mean_label.lower()}"
-            )
+            heading = f"Line: {style.mean_label.lower()}"
+            track = dataclasses.replace(track, above=0.17, heading=heading)
         return dataclasses.replace(track, least_height=0.5)
 
     def _draw_coverage(self, ax: Axes) -> None:

@@ -21,11 +21,9 @@ _TURN, _ARROWHEAD = 0.075, 0.06
 
 def structure_track(profile: Profile, x: Floats, limits: tuple[float, float]) -> list[Track]:
     """Return a track of the structure, if there is one. `x` places the profile's columns."""
-    if not profile.info.secondary_structure:
+    if not (structure := profile.secondary_structure):
         return []
-    line = "".join(
-        profile.info.secondary_structure[column - 1] for column in profile.column.tolist()
-    )
+    line = "".join(structure[column - 1] for column in profile.column.tolist())
     spans = [
         (shape, x[run.start() : run.end()].min() - 0.5, x[run.start() : run.end()].max() + 0.5)
         for shape, pattern in (_RNA if profile.alphabet == DNA else _PROTEIN).items()
@@ -47,12 +45,8 @@ def _draw(spans: list[tuple[str, float, float]], ax: Axes) -> None:
         if shape == "helix":
             turns = max(round((right - left) / per_inch / _TURN), 1)
             phase = np.linspace(0, 1, 12 * turns + 1)
-            ax.plot(
-                left + phase * (right - left),
-                0.8 * np.sin(2 * np.pi * turns * phase),
-                color=INK,
-                lw=0.9,
-            )
+            coil = 0.8 * np.sin(2 * np.pi * turns * phase)
+            ax.plot(left + phase * (right - left), coil, color=INK, lw=0.9)
             continue
         tail, tip = (left, right) if shape == "right" else (right, left)
         neck = tip - np.sign(tip - tail) * min(_ARROWHEAD * per_inch, right - left)

@@ -57,9 +57,8 @@ def require_score(result: Sites, score: str) -> None:
 
 def highest_score(profile: Profile, score: str) -> float:
     """Return the most that a score can be."""
-    most = (
-        1 if score in ("conservation", "jsd") else max_entropy(profile.alphabet.size, profile.base)
-    )
+    is_share = score in ("conservation", "jsd")
+    most = 1 if is_share else max_entropy(profile.alphabet.size, profile.base)
     return float(np.nanmax(getattr(profile, score), initial=most))
 
 
@@ -88,9 +87,8 @@ def rows_of(result: Sites) -> Ints:
         return result.counted + result.gaps + result.missing
     if result.info.is_reads:
         return result.counted + result.gaps
-    return np.full(
-        len(result), result.rows if result.group is None else result.group_rows[result.group[0]]
-    )
+    rows = result.rows if result.group is None else result.group_rows[result.group[0]]
+    return np.full(len(result), rows)
 
 
 def pooled_residues(groups: Sequence[Sites], sites: int | slice) -> Floats:

@@ -29,7 +29,7 @@ class Scores(NamedTuple):
 
     x: Floats
     y: Floats
-    occupancy: Floats
+    occupancy: Floats | float = 1.0
 
     @property
     def solid(self) -> Floats:
@@ -42,10 +42,10 @@ class Scores(NamedTuple):
         return float(np.nanmax(self.solid, initial=0) or np.nanmax(self.y, initial=0))
 
     def is_dense(self) -> bool:
-        """Say whether spikes would make a wall: tall ones stand in most of 300 equal stretches."""
-        stretch = ((self.x - self.x.min()) * (300 / (np.ptp(self.x) + 1))).astype(np.int64)
-        scored = stretch[~np.isnan(self.solid)]
-        tall = stretch[self.solid > self.highest / 4]
+        """Say whether spikes would make a wall: tall ones stand in most of 300 equal bins."""
+        bins = ((self.x - self.x.min()) * (300 / (np.ptp(self.x) + 1))).astype(np.int64)
+        scored = bins[~np.isnan(self.solid)]
+        tall = bins[self.solid > self.highest / 4]
         return len(scored) >= _FEWEST_SMOOTHED and len(np.unique(tall)) > len(np.unique(scored)) / 2
 
     def smoothed(self, window: int) -> tuple[Floats, Floats]:
@@ -54,10 +54,10 @@ class Scores(NamedTuple):
         x, weights = self.x[order], (self.occupancy * ~np.isnan(self.y))[order]
         places = np.arange(x[0], x[-1] + 0.5, max(window // 10, 1))
         starts, stops = (np.searchsorted(x, places + side * window / 2) for side in (-1, 1))
-        totals = np.pad(
-            np.cumsum([weights * np.nan_to_num(self.y[order]), weights], axis=1), [(0, 0), (1, 0)]
-        )
-        total, weight = totals[:, stops] - totals[:, starts]
+        running_total = np.append(0, np.cumsum(weights * np.nan_to_num(self.y[order])))
+        running_weight = np.append(0, np.cumsum(weights))
+        total = running_total[stops] - running_total[starts]
+        weight = running_weight[stops] - running_weight[starts]
         return places, divide_or_nan(total, np.where(weight >= 1, weight, 0))
 
 
@@ -67,8 +67,8 @@ def window_for(span: float) -> int:
     >>> window_for(9181), window_for(300)
     (200, 5)
     """
-    rounds = np.outer(10 ** np.arange(10), [1, 2, 5]).ravel()[2:]
-    return int(rounds[np.abs(np.log(rounds * 60 / span)).argmin()])
+    windows = [digit * 10**power for power in range(10) for digit in (5, 10, 20)]
+    return int(min(windows, key=lambda window: abs(math.log(window * 60 / span))))
 
 
 def plain_number(value: float) -> str:
@@ -89,7 +89,7 @@ def numbers_width(highest: float) -> float:
 def value_axis(ax: Axes, highest: float, *, with_names: bool) -> None:
     """Scale the axes to the highest value, with room above it for names if there are any."""
     height, highest = inches_of(ax)[1], highest or 1
-    used = max(height - HEADROOM * with_names - 0.02, height / 2)
+    used = max(height - (HEADROOM if with_names else 0) - 0.02, height / 2)
     steps = int(np.clip(used / 0.16, 1, 5))
     ticks = np.array(MaxNLocator(steps + 1, steps=[1, 2, 5, 10]).tick_values(0, highest))
     ticks = ticks[(ticks >= 0) & (ticks <= 1.08 * highest)]
@@ -104,7 +104,8 @@ def draw_spikes(ax: Axes, scores: Scores, colour: str) -> None:
     """Draw a spike for each site. Those of thin sites are hairlines."""
     low, high = ax.get_xlim()
     spacing = np.median(np.diff(np.unique(scores.x))) if np.ptp(scores.x) else 1
-    points = float(np.clip(0.75 * 72 * inches_of(ax)[0] * min(spacing, 3) / (high - low), 0.6, 6))
+    points_per_position = 72 * inches_of(ax)[0] / (high - low)
+    points = float(np.clip(0.75 * points_per_position * min(spacing, 3), 0.6, 6))
     thin = np.where(scores.occupancy < THIN, np.minimum(scores.y, scores.highest), np.nan)
     for values, own, width in [(thin, PALE, 0.25), (scores.solid, colour, points)]:
         shown = _highest_by_pixel(ax, scores.x, values)
@@ -144,7 +145,7 @@ class ScoreStyle:
 
     @property
     def mean_label(self) -> str:
-        return f"Mean of {self.window:,} {self.unit}" if self.window else ""
+        return f"Mean of {self.window:,} {self.unit}"
 
     @property
     def legend(self) -> list[Artist]:

@@ -16,7 +16,7 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator
 
 from seqentropy.errors import OptionError
 from seqentropy.measures.units import Base, unit_name
@@ -264,7 +264,7 @@ class _WholeTicks(MaxNLocator):
 def whole_ticks(axis: Any, most: int = 8) -> None:
     """Tick an axis of positions or counts: whole numbers, with their thousands marked."""
     axis.set_major_locator(_WholeTicks(most))
-    axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axis.set_major_formatter("{x:,.0f}")
 
 
 def note_nothing(ax: Axes, text: str) -> None:

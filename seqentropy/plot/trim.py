@@ -13,7 +13,7 @@ from seqentropy._support.arrays import Bools, Floats
 from seqentropy.alignment.trim import TrimmedAlignment
 from seqentropy.plot.captions import title_of
 from seqentropy.plot.figure_options import FigureOptions
-from seqentropy.plot.layout import Layout, Track, left_margin, numbered
+from seqentropy.plot.layout import Layout, Track, with_x_axis
 from seqentropy.plot.spikes import Scores, draw_spikes, numbers_width, value_axis
 from seqentropy.plot.style import BLUE, INK, ORANGE, styled
 
@@ -71,10 +71,10 @@ def trim(
         for quantity, (values, limit, top) in panels.items()
     ]
     tracks.append(
-        numbered(Track(0.1, partial(_draw_runs, x, is_kept), limits, above=0.06, names=["Columns"]))
+        Track(0.1, partial(_draw_runs, x, is_kept), limits, above=0.06, names=["Columns"])
     )
-    layout.left = left_margin(tracks)
-    return layout.draw(tracks)
+    layout.fit_left_margin(tracks)
+    return layout.draw(with_x_axis(tracks))
 
 
 def _draw_values(
@@ -82,7 +82,7 @@ def _draw_values(
 ) -> None:
     value_axis(ax, top, with_names=False)
     for chosen, colour in [(~is_kept, ORANGE), (is_kept, BLUE)]:
-        draw_spikes(ax, Scores(x, np.where(chosen, values, np.nan), np.ones(len(x))), colour)
+        draw_spikes(ax, Scores(x, np.where(chosen, values, np.nan)), colour)
     ax.axhline(limit, color=INK, lw=0.6, ls="--")
 
 

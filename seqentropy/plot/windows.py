@@ -1,12 +1,12 @@
 """Entropy along each record, and under it the regions that were masked."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Unpack
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 
 from seqentropy._support.arrays import Ints, offsets_of
 from seqentropy.alphabet import DNA
@@ -20,10 +20,11 @@ from seqentropy.plot.style import (
     SMALL,
     SMALLEST,
     VERMILION,
+    Page,
     add_title,
+    inches_of,
     literal,
     note_nothing,
-    page,
     panel,
     shortened,
     styled,
@@ -92,12 +93,12 @@ def windows(
         add_title(ax, "", options)
         return figure
     record = records[0]
-    notes = "; ".join(_notes(records, overview.records, settings))
+    notes = _notes(records, overview.records, settings)
     # The blank keeps a name that begins with _ in the legend.
     label = f" {literal(record.name, 30)}, window {settings.window:,}, k = {settings.k}"
     _draw(ax, record, next_colour(ax), label)
     scale, unit = _unit(np.ptp(ax.get_xlim()), settings)
-    ax.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x / scale:,.10g}"))
+    ax.xaxis.set_major_formatter(lambda x, _: f"{x / scale:,.10g}")
     ax.set(xlabel=f"Position ({unit})", ylabel=with_unit("Entropy", settings.base))
     _set_entropy_range([ax], record.masked is not None)
     if (lines := len(ax.get_legend_handles_labels()[1])) > 1:
@@ -113,13 +114,12 @@ def _several(
     width = figure_inches(options, PAGE_WIDTH, 0)[0]
     room = width - _LEFT - _RIGHT
     rows, are_enlarged = _rows([len(record) for record in records], room)
-    notes = "; ".join(
-        [*_notes(records, total, settings), *["short records enlarged"] * are_enlarged]
-    )
+    notes = _notes(records, total, settings)
+    if are_enlarged:
+        notes += "; short records enlarged"
     title = title_text(notes[0].upper() + notes[1:], options, width - 0.2)
     top = 0.05 + _TITLE_LINE * len(title.splitlines())
-    figure = page(width, top + _ROW * len(rows) + _BOTTOM, options)
-    figure.set_layout_engine("none")
+    figure = Page(figure_inches(options, width, top + _ROW * len(rows) + _BOTTOM))
     height = figure.get_figheight()
     row_height = (height - top - _BOTTOM) / len(rows)
     if row_height < _ROW_LABELS + 0.25 or room < _NARROWEST:
@@ -169,7 +169,7 @@ def _unit(length: float, settings: WindowOptions) -> tuple[float, str]:
 
 def _tick_with_unit(ax: Axes, scale: float, unit: str) -> None:
     """Name the panel's own unit at its last tick, and keep every label clear of the next panel."""
-    (start, end), inches = ax.get_xlim(), ax.bbox.width / ax.figure.dpi
+    (start, end), inches = ax.get_xlim(), inches_of(ax)[0]
     suffix = "" if unit == "residues" else f" {unit}"
     for bins in range(8, 0, -1):
         ticks = MaxNLocator(bins, integer=True, steps=[1, 2, 5, 10]).tick_values(start, end)
@@ -185,23 +185,24 @@ def _tick_with_unit(ax: Axes, scale: float, unit: str) -> None:
     # A label that would reach too far beyond the panel is dropped or, if none is left, moved in.
     inner = {x: label for x, label in labels.items() if fits(x)}
     shown = inner or dict(list(labels.items())[:1])
-    texts = [label + suffix * (x == max(shown)) for x, label in shown.items()]
+    texts = [label + suffix if x == max(shown) else label for x, label in shown.items()]
     align = "center" if inner else "left" if sum(shown) < (start + end) / 2 else "right"
     ax.set_xticks(list(shown), texts, ha=align)
 
 
-def _notes(records: list[BinnedRecord], total: int, settings: WindowOptions) -> Iterator[str]:
+def _notes(records: list[BinnedRecord], total: int, settings: WindowOptions) -> str:
     letters = "bases" if settings.alphabet == DNA else "residues"
-    yield f"windows of {settings.window:,} {letters}, step {settings.step:,}"
+    notes = [f"windows of {settings.window:,} {letters}, step {settings.step:,}"]
     if settings.k > 1:
-        yield f"{settings.k}-mers"
+        notes.append(f"{settings.k}-mers")
     if any(record.has_range for record in records):
-        yield "mean and range"
+        notes.append("mean and range")
     if regions := [len(record.masked[0]) for record in records if record.masked is not None]:
         drawn = "share" if max(regions) > _MOST_REGIONS_DRAWN else "regions"
-        yield f"masked {drawn} in orange" if any(regions) else "nothing masked"
+        notes.append(f"masked {drawn} in orange" if any(regions) else "nothing masked")
     if len(records) < total:
-        yield f"the {len(records)} longest of {total:,}"
+        notes.append(f"the {len(records)} longest of {total:,}")
+    return "; ".join(notes)
 
 
 def _draw(ax: Axes, record: BinnedRecord, colour: str, label: str) -> None:

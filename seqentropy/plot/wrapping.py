@@ -15,7 +15,7 @@ from seqentropy._support.arrays import Bools
 from seqentropy.alignment.profile import Profile
 from seqentropy.plot.captions import position_label
 from seqentropy.plot.features import Box, box_track, gene_boxes
-from seqentropy.plot.layout import Layout, Track, left_margin
+from seqentropy.plot.layout import Layout, Track
 from seqentropy.plot.secondary_structure import structure_track
 from seqentropy.plot.sites import THIN, by_group, occupancy, places_of
 from seqentropy.plot.style import (
@@ -90,7 +90,7 @@ class Wrapping:
         layout, total = self._layout, len(self._sites)
         sample = Row(0, total, widths.best)
         # Two rows of them, since one upright label stands beside all the rows.
-        layout.left = left_margin(2 * [*self._above(sample), *tracks_of(sample)])
+        layout.fit_left_margin(2 * [*self._above(sample), *tracks_of(sample)])
         layout.narrow_to(total * widths.most)
         most = int(layout.track_width / widths.least)
         # Rows end at round numbers, and the last is as full as that allows.
@@ -111,11 +111,9 @@ class Wrapping:
         return best
 
     def _framed(self, row: Row, own: list[Track]) -> list[Track]:
-        first, *others = *self._above(row), *own
-        tracks = [
-            dataclasses.replace(first, above=first.above + _BETWEEN_ROWS * (row.start > 0)),
-            *others,
-        ]
+        tracks = [*self._above(row), *own]
+        if row.start > 0:
+            tracks[0] = dataclasses.replace(tracks[0], above=tracks[0].above + _BETWEEN_ROWS)
         numbered = partial(self._draw_numbered, tracks[-1].draw, row)
         tracks[-1] = dataclasses.replace(tracks[-1], draw=numbered, below=_NUMBERS)
         share = len(row.columns) * row.column_width / self._layout.track_width
@@ -190,25 +188,12 @@ class Wrapping:
         values, x = np.nan_to_num(self._sites.divergence), np.array(row.columns)
         top = math.ceil(10 * values.max() - 1e-9) / 10 or 1
         self.shade_divergent(ax, row)
-        ax.vlines(
-            x,
-            0,
-            values[x],
-            colors=np.where(self._divergent[x], INK, FAINT).tolist(),
-            lw=0.5 * 72 * row.column_width,
-        )
+        colours = np.where(self._divergent[x], INK, FAINT).tolist()
+        ax.vlines(x, 0, values[x], colors=colours, lw=0.5 * 72 * row.column_width)
         marked = x[self._divergent[x]]
         above = ax.get_xaxis_transform() + ScaledTranslation(0, 0.04, ax.figure.dpi_scale_trans)
-        ax.plot(
-            marked,
-            np.ones(len(marked)),
-            "v",
-            color=INK,
-            ms=3,
-            mew=0,
-            clip_on=False,
-            transform=above,
-        )
+        tops = np.ones(len(marked))
+        ax.plot(marked, tops, "v", color=INK, ms=3, mew=0, clip_on=False, transform=above)
         ax.set_ylim(0, top)
         ax.set_yticks([0, top], ["0", f"{top:g}"], size=LABEL)
         ax.spines[["left", "bottom"]].set_visible(True)
@@ -217,17 +202,14 @@ class Wrapping:
         """Number round positions, and the row's first if there is room."""
         draw(ax)
         positions = self._sites.numbering.coordinates_of(self._sites.column - 1)
-        room = (
-            text_inches(f"{np.nanmax(positions, initial=0):,.0f}", LABEL) + 0.06
-        ) / row.column_width
-        every = next(
-            x
-            for x in (1, 5, 10, 20, 50)
-            if x >= room and (x > 1 or len(positions) <= 25) and (x != 5 or row.column_width > 0.11)
-        )
+        widest = text_inches(f"{np.nanmax(positions, initial=0):,.0f}", LABEL)
+        room = (widest + 0.06) / row.column_width
+        steps = [1] if len(positions) <= 25 else []
+        steps += [5, 10, 20, 50] if row.column_width > 0.11 else [10, 20, 50]
+        step = next(x for x in steps if x >= room)
         known = [x for x in row.columns if not np.isnan(positions[x])]
         ticks: list[int] = []
-        for x in [*(x for x in known if positions[x] % every == 0), *known[:1]]:
+        for x in [*(x for x in known if positions[x] % step == 0), *known[:1]]:
             if all(abs(x - tick) >= room for tick in ticks):
                 ticks.append(x)
         ticks.sort()
