@@ -9,23 +9,23 @@ from seqentropy.alignment.ids import name_of
 from seqentropy.alignment.numbering import Numbering
 from seqentropy.alignment.sites import AlignmentResult
 from seqentropy.errors import plural
-from seqentropy.plot.sites import Sites, pooled_residues
-from seqentropy.plot.style import LABEL, literal, shortened, text_inches
+from seqentropy.plot.sites import SiteResult, pooled_residues
+from seqentropy.plot.style import LABEL, escaped, shortened, text_inches
 
 
 def position_label(numbering: Numbering) -> str:
-    reference = numbering.reference and literal(name_of(numbering.reference), 40)
+    reference = numbering.reference and escaped(name_of(numbering.reference), 40)
     if numbering.gene:
-        return f"Codon of {literal(numbering.gene, 30)}" + (f" in {reference}" if reference else "")
+        return f"Codon of {escaped(numbering.gene, 30)}" + (f" in {reference}" if reference else "")
     return f"Position in {reference}" if reference else "Alignment column"
 
 
 def title_of(result: AlignmentResult) -> str:
-    name = literal(result.name, 40)
+    name = escaped(result.name, 40)
     if result.numbering.gene:
-        name += f", {literal(result.numbering.gene, 30)}"
+        name += f", {escaped(result.numbering.gene, 30)}"
     if result.info.is_reads:
-        return f"{literal(PurePath(result.info.file).name, 40)}: reads on {name}"
+        return f"{escaped(PurePath(result.info.file).name, 40)}: reads on {name}"
     effective = f" ({result.effective_rows:,.1f} effective)" if result.effective_rows else ""
     return f"{name}: {plural(result.info.rows, 'sequence')}{effective}"
 
@@ -61,14 +61,14 @@ def shared_label(labels: Iterable[str]) -> str:
     return "Position" if others else first
 
 
-def site_name(groups: Sequence[Sites], score: str, index: int, *, with_gene: bool) -> str:
+def site_name(groups: Sequence[SiteResult], score: str, index: int, *, with_gene: bool) -> str:
     """Name a site as people name a change: D614G is the reference's D, and the commonest other.
 
     With no reference a change has no direction, and is 614 G/D. A site that scores high for being
     conserved is G614.
     """
     sites = groups[0]
-    gene = f"{literal(sites.gene[index], 14)} " if with_gene and isinstance(sites, Codons) else ""
+    gene = f"{escaped(sites.gene[index], 14)} " if with_gene and isinstance(sites, Codons) else ""
     if isinstance(sites, Codons):
         place = str(sites.codon[index])
     else:

@@ -17,12 +17,12 @@ from seqentropy.plot.captions import group_label
 from seqentropy.plot.layout import Track
 from seqentropy.plot.residues import Letter, Letters, Scheme
 from seqentropy.plot.sites import (
-    THIN,
+    MIN_OCCUPANCY,
     column_widths,
     highest_score,
     occupancy,
     pooled_residues,
-    rows_of,
+    row_counts,
 )
 from seqentropy.plot.style import (
     FAINT,
@@ -64,9 +64,9 @@ class ConservationTracks:
         self._names = [shortened(name_of(x), name_width, LABEL) for x, _ in self._sequences]
         # Rows are coloured by the whole alignment, whatever its groups.
         residues = pooled_residues(self._groups, slice(None))
-        is_thin = np.mean([occupancy(group) for group in self._groups], axis=0) < THIN
+        is_gappy = np.mean([occupancy(group) for group in self._groups], axis=0) < MIN_OCCUPANCY
         self._consensus = np.where(
-            is_thin, "", np.array(list(profile.symbols))[residues.argmax(axis=1)]
+            is_gappy, "", np.array(list(profile.symbols))[residues.argmax(axis=1)]
         )
         conserved = np.nan_to_num([group.conservation for group in self._groups]).mean(axis=0)
         self._strength = 0.14 + 0.44 * conserved**2
@@ -75,11 +75,11 @@ class ConservationTracks:
         label, tracks = score_label(self._score, self._profile.base), []
         for name, group in self._wrapping.groups.items():
             draw = partial(self._draw_bars, group, row)
-            bars = Track(0.6, draw, row.limits, least_height=0.22, above=0.08, numbers=0.22)
+            bars = Track(0.6, draw, row.limits, least_height=0.22, above=0.08, tick_width=0.22)
             consensus = Track(_LINE, partial(self._draw_consensus, group, row), row.limits)
             if sizes := self._profile.group_rows:
                 names = [group_label(name, sizes[name], self._name_width - 0.2)]
-                tracks += [replace(bars, height=0.38, names=names, quantity=label), consensus]
+                tracks += [replace(bars, height=0.38, names=names, y_label=label), consensus]
             else:
                 names = [label.replace(" (", "\n(")]
                 tracks += [replace(bars, names=names), replace(consensus, names=["Consensus"])]
@@ -109,7 +109,7 @@ class ConservationTracks:
         bars = zip(x, widths, np.nan_to_num(heights), strict=True)
         outlines = [_rectangle(middle, width, 0, height) for middle, width, height in bars]
         colours = np.where(
-            filled < THIN, FAINT, [self._scheme.colour(x) for x in group.consensus[x]]
+            filled < MIN_OCCUPANCY, FAINT, [self._scheme.colour(x) for x in group.consensus[x]]
         )
         ax.add_collection(PolyCollection(outlines, fc=colours.tolist(), lw=0), autolim=False)
         unscored = x[np.isnan(heights)]
@@ -121,9 +121,9 @@ class ConservationTracks:
 
     def _draw_consensus(self, group: Profile, row: Row, ax: Axes) -> None:
         """A column that is mostly empty gets a dot, since a few rows make no consensus."""
-        is_thin = occupancy(group) < THIN
+        is_gappy = occupancy(group) < MIN_OCCUPANCY
         letters = (
-            Letter(x, 0.5, "·", GREY) if is_thin[x] else Letter(x, 0.5, group.consensus[x], INK)
+            Letter(x, 0.5, "·", GREY) if is_gappy[x] else Letter(x, 0.5, group.consensus[x], INK)
             for x in row.columns
         )
         self._wrapping.shade_divergent(ax, row)
@@ -156,7 +156,7 @@ class ConservationTracks:
     def _draw_occupancy(self, row: Row, ax: Axes) -> None:
         """Residues rise from below, and missing data hangs from above. What is left is gaps."""
         shown = slice(row.start, row.stop)
-        rows = sum(rows_of(group)[shown] for group in self._groups)
+        rows = sum(row_counts(group)[shown] for group in self._groups)
         counted = sum(group.counted[shown] for group in self._groups) / rows
         missing = sum(group.missing[shown] for group in self._groups) / rows
         edges = np.arange(row.start, row.stop + 1) - 0.5

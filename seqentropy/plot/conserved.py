@@ -67,9 +67,9 @@ def conserved(
         listed = Track(
             _LINE * count, partial(_draw_list, regions.take(slice(count))), overview.limits
         )
-        if layout.stretch(fitted := overview.fitted([listed, *tracks], layout)):
+        if layout.stretch(fitted := overview.fitted_tracks([listed, *tracks], layout)):
             return layout.draw(fitted)
-    return layout.draw(overview.fitted(tracks, layout))
+    return layout.draw(overview.fitted_tracks(tracks, layout))
 
 
 def _draw_list(regions: ConservedRegions, ax: Axes) -> None:

@@ -12,19 +12,19 @@ from seqentropy.alignment.diversity import Diversity
 from seqentropy.plot.captions import names_of
 from seqentropy.plot.layout import Layout, Track
 from seqentropy.plot.sites import split_by
-from seqentropy.plot.spikes import numbers_width, value_axis
+from seqentropy.plot.spikes import tick_label_width, value_axis
 from seqentropy.plot.style import (
     COLOURS,
     FAINT,
     LABEL,
     MARKERS,
+    escaped,
     inches_of,
-    literal,
     text_inches,
 )
 
 
-def time_tracks(results: list[Diversity], score: str, quantity: str, layout: Layout) -> list[Track]:
+def time_tracks(results: list[Diversity], score: str, y_label: str, layout: Layout) -> list[Track]:
     """A line for each gene or alignment, over the number of sequences at each time."""
     series = {
         " ".join(filter(None, [name if len(results) > 1 else "", gene])): rows
@@ -45,7 +45,7 @@ def time_tracks(results: list[Diversity], score: str, quantity: str, layout: Lay
     limits = min(steps.values()) - 0.5, max(steps.values()) + 0.5
     highest = max(np.nanmax(series[name][score], initial=0) for name in shown)
     styles: list[dict[str, Any]] = [
-        {"color": colour, "marker": marker, "ms": 3, "lw": 1, "label": literal(name, 30)}
+        {"color": colour, "marker": marker, "ms": 3, "lw": 1, "label": escaped(name, 30)}
         for name, colour, marker in zip(shown, COLOURS, MARKERS, strict=False)
     ]
     layout.legend += [Line2D([], [], **style) for style in styles if style["label"]]
@@ -73,10 +73,10 @@ def time_tracks(results: list[Diversity], score: str, quantity: str, layout: Lay
         ax.set_xticks(list(ticks), list(ticks.values()), size=LABEL)
         ax.spines["bottom"].set_visible(True)
 
-    numbers = numbers_width(highest)
+    tick_width = tick_label_width(highest)
     tracks = [
-        Track(1.7, draw_lines, limits, 0.5, above=0.05, numbers=numbers, quantity=quantity),
-        Track(0.38, draw_sizes, limits, above=0.08, below=0.2, names=["Sequences"], numbers=0.2),
+        Track(1.7, draw_lines, limits, 0.5, above=0.05, tick_width=tick_width, y_label=y_label),
+        Track(0.38, draw_sizes, limits, above=0.08, below=0.2, names=["Sequences"], tick_width=0.2),
     ]
     layout.fit_left_margin(tracks)
     layout.narrow_to(0.7 * (limits[1] - limits[0]))

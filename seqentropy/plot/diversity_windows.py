@@ -15,8 +15,8 @@ from seqentropy.plot.features import box_track, gene_boxes
 from seqentropy.plot.heat_map import HeatMap
 from seqentropy.plot.layout import Layout, Track, with_x_axis
 from seqentropy.plot.sites import MOST_PANELS, split_by
-from seqentropy.plot.spikes import Scores, numbers_width, value_axis
-from seqentropy.plot.style import COLOURS, literal
+from seqentropy.plot.spikes import Scores, tick_label_width, value_axis
+from seqentropy.plot.style import COLOURS, escaped
 
 
 class _Panel(NamedTuple):
@@ -43,7 +43,7 @@ class _Panel(NamedTuple):
 
 
 def window_tracks(
-    results: list[Diversity], score: str, quantity: str, layout: Layout
+    results: list[Diversity], score: str, y_label: str, layout: Layout
 ) -> list[Track]:
     """Draw a panel for each alignment. More groups than there are colours make a heat map."""
     first, every = results[0], _panels(results, score)
@@ -61,7 +61,7 @@ def window_tracks(
                 f"Over {len(COLOURS)} groups can be drawn for only one alignment at a time."
             )
         heat_map = HeatMap(panels[0].lines, panels[0].limits, first.step or 1, is_dense=True)
-        return heat_map.fitted(sizes, quantity, layout, partial(panels[0].with_genes, layout))
+        return heat_map.fitted_tracks(sizes, y_label, layout, partial(panels[0].with_genes, layout))
     colours = dict(zip(sizes, COLOURS, strict=False))
     for name in filter(None, sizes):
         label = group_label(name, sizes[name], 1.6, ", ")
@@ -71,11 +71,11 @@ def window_tracks(
     for panel in panels:
         draw = partial(_draw_lines, panel.lines, colours, highest)
         track = Track(
-            1.7, draw, panel.limits, 0.3, numbers=numbers_width(highest), quantity=quantity
+            1.7, draw, panel.limits, 0.3, tick_width=tick_label_width(highest), y_label=y_label
         )
         if len(panels) > 1:
             track = dataclasses.replace(
-                track, height=0.8, above=0.17, heading=literal(panel.result.name)
+                track, height=0.8, above=0.17, heading=escaped(panel.result.name)
             )
         tracks += panel.with_genes(layout, [track])
     return tracks

@@ -14,10 +14,10 @@ from seqentropy.alignment.features import Feature
 from seqentropy.alignment.genes import Gene, Part
 from seqentropy.alignment.ids import name_of, unversioned
 from seqentropy.errors import InputError, plural, quoted_list, warn
-from seqentropy.plot.labels import spread
+from seqentropy.plot.labels import spread_labels
 from seqentropy.plot.layout import Track
-from seqentropy.plot.sites import Sites, positions_of
-from seqentropy.plot.style import GREY, INK, LABEL, VERMILION, literal, text_inches
+from seqentropy.plot.sites import SiteResult, positions_of
+from seqentropy.plot.style import GREY, INK, LABEL, VERMILION, escaped, text_inches
 
 _LANE, _ARROWHEAD, _LEADER, _LINE_OF_TEXT = 0.135, 0.05, 0.07, 0.1
 _LONGEST_SHIFT = 0.45
@@ -51,12 +51,14 @@ def gene_boxes(genes: Iterable[Gene]) -> list[Box]:
         return (right, left) if part.minus else (left, right)
 
     return [
-        Box(literal(gene.name, 14), list(map(tail_and_tip, gene.parts)), _GENE_COLOUR, "arrow")
+        Box(escaped(gene.name, 14), list(map(tail_and_tip, gene.parts)), _GENE_COLOUR, "arrow")
         for gene in genes
     ]
 
 
-def feature_boxes(features: Sequence[Feature] | None, results: Sequence[Sites]) -> list[list[Box]]:
+def feature_boxes(
+    features: Sequence[Feature] | None, results: Sequence[SiteResult]
+) -> list[list[Box]]:
     """Return the features that lie on each result, of which there must be some."""
     if features is None:
         return [[] for _ in results]
@@ -98,7 +100,7 @@ def _names(sequence: str) -> set[str]:
 
 
 def _feature_box(feature: Feature, colours: dict[str, str]) -> Box:
-    name = literal(feature.name or feature.type, 32)
+    name = escaped(feature.name or feature.type, 32)
     parts = [(feature.first - 0.5, feature.last + 0.5)]
     if feature.first == feature.last:
         return Box(name, parts, VERMILION, "site")
@@ -143,11 +145,11 @@ class _Lanes:
             self._unnamed, self._outside = [placed.box.name for placed in self._outside], []
         widths = np.array([text_inches(x.box.name, LABEL) + 0.06 for x in self._outside])
         wanted = np.array([placed.x for placed in self._outside])
-        self._centres = spread(wanted, widths * self._per_inch, *limits)
+        self._centres = spread_labels(wanted, widths * self._per_inch, *limits)
         shift = np.abs(self._centres - wanted).max(initial=0) / self._per_inch
         self._is_upright = widths.sum() > inches or shift > _LONGEST_SHIFT
         if self._is_upright:
-            self._centres = spread(
+            self._centres = spread_labels(
                 wanted, np.full(len(wanted), _LINE_OF_TEXT * self._per_inch), *limits
             )
         self.height = self._floor

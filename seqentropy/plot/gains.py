@@ -13,14 +13,14 @@ from seqentropy.plot.captions import position_label
 from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.histograms import named_bars
 from seqentropy.plot.layout import Layout, with_x_axis
-from seqentropy.plot.sites import places_of
+from seqentropy.plot.sites import column_positions
 from seqentropy.plot.spikes import Scores, ScoreStyle
 from seqentropy.plot.style import (
     NORMAL,
     add_title,
+    escaped,
     inches_of,
-    literal,
-    note_nothing,
+    note_empty,
     panel,
     styled,
     with_unit,
@@ -63,7 +63,7 @@ def gains(result: Gains, *, ax: Axes | None = None, **options: Unpack[FigureOpti
     label = with_unit("Joint gain of the set so far" if is_set else "Information gain", result.base)
     if result.info is None or result.column is None:
         return _bars(result, label, ax, options)
-    x = places_of(result.info.numbering, result.column)
+    x = column_positions(result.info.numbering, result.column)
     scores, margin = Scores(x, result.gain), 0.5 + np.ptp(x) / 100
     style = ScoreStyle.for_peaks(scores, np.ptp(x) + 1, "positions")
     layout = Layout(ax, options, _title(result))
@@ -83,7 +83,7 @@ def _bars(result: Gains, label: str, ax: Axes | None, options: FigureOptions) ->
     if len(shown):
         named_bars(ax, shown.attribute.tolist(), shown.gain, _stars(shown))
     else:
-        note_nothing(ax, "No attribute has any gain")
+        note_empty(ax, "No attribute has any gain")
     ax.set_xlabel(label if result.q_value is None else f"{label}\n{_STAR}")
     if result.info is not None and len(shown):
         ax.set_ylabel(wrapped(position_label(result.info.numbering), room, NORMAL))
@@ -95,8 +95,8 @@ def _bars(result: Gains, label: str, ax: Axes | None, options: FigureOptions) ->
 def _title(result: Gains) -> str:
     classes = len(result.classes)
     if result.info is None:
-        return f"{literal(result.target, 30)}: {classes:,} classes, {result.rows:,} rows"
-    return f"{literal(result.info.name, 40)}: {result.rows:,} sequences in {classes:,} groups"
+        return f"{escaped(result.target, 30)}: {classes:,} classes, {result.rows:,} rows"
+    return f"{escaped(result.info.name, 40)}: {result.rows:,} sequences in {classes:,} groups"
 
 
 def _stars(result: Gains) -> Texts:

@@ -16,9 +16,9 @@ from seqentropy.plot.features import feature_boxes
 from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.layout import Layout, Track
 from seqentropy.plot.overview import Overview
-from seqentropy.plot.sites import Sites, first_results, require_score
+from seqentropy.plot.sites import SiteResult, first_results, require_score
 from seqentropy.plot.spikes import ScoreStyle
-from seqentropy.plot.style import literal, styled
+from seqentropy.plot.style import escaped, styled
 
 _NARROWEST = 0.3
 _MOST_WITH_COVERAGE = 3
@@ -26,7 +26,7 @@ _MOST_WITH_COVERAGE = 3
 
 @styled
 def genome(
-    result: Sites | Iterable[Sites],
+    result: SiteResult | Iterable[SiteResult],
     *,
     score: str = "entropy",
     features: Sequence[Feature] | None = None,
@@ -70,7 +70,7 @@ def genome(
 
 
 def draw_overview(
-    results: Sequence[Sites],
+    results: Sequence[SiteResult],
     total: int,
     score: str,
     features: Sequence[Feature] | None,
@@ -85,7 +85,7 @@ def draw_overview(
         overview.features = boxes
     layout = Layout(ax, options, title_of_several(results, total))
     if total == 1:
-        return layout.draw(overviews[0].alone(layout))
+        return layout.draw(overviews[0].tracks(layout))
     if any(result.group is not None for result in results):
         raise InputError("Groups can be drawn for only one alignment at a time.")
     return layout.draw(_panels(overviews, layout))
@@ -97,7 +97,7 @@ def _panels(overviews: list[Overview], layout: Layout) -> list[Track]:
     is_reads = results[0].info.is_reads
     headings = [title_of(x) for x in results]
     if is_reads:
-        headings = [literal(name, 200) for name in names_of(results)]
+        headings = [escaped(name, 200) for name in names_of(results)]
         _line_up_samples(overviews)
     longest = max(x.span for x in overviews)
     style = ScoreStyle.shared_by([x.scores for x in overviews], longest, overviews[0].unit)
@@ -112,7 +112,7 @@ def _panels(overviews: list[Overview], layout: Layout) -> list[Track]:
     stacked = []
     for overview, heading, (score, *coverage) in zip(overviews, headings, own, strict=True):
         share = max(overview.span / longest, _NARROWEST)
-        first, *others = overview.surrounded([score], coverage, share * layout.track_width)
+        first, *others = overview.with_annotations([score], coverage, share * layout.track_width)
         tracks = [dataclasses.replace(first, heading=heading, above=0.17), *others]
         stacked += [dataclasses.replace(track, width=share) for track in tracks]
     return stacked

@@ -44,7 +44,11 @@ class HeatMap:
         self._colours = matplotlib.colormaps["YlGnBu"](np.linspace(0.15, 1, len(self._levels) - 1))
 
     def _summary(self, scores: Scores) -> Floats:
-        bins, values, count = bins_of(scores.x, self._edges), scores.solid, len(self._edges) - 1
+        bins, values, count = (
+            bins_of(scores.x, self._edges),
+            scores.well_occupied,
+            len(self._edges) - 1,
+        )
         if self._is_dense:
             known = np.bincount(bins, ~np.isnan(values), count)
             cells = divide_or_nan(np.bincount(bins, np.nan_to_num(values), count), known)
@@ -54,12 +58,12 @@ class HeatMap:
         # Between genes, or between variable sites, nothing is missing.
         return np.where(np.bincount(bins, minlength=count), cells, 0)
 
-    def fitted(
+    def fitted_tracks(
         self,
         sizes: Mapping[str, int],
         quantity: str,
         layout: Layout,
-        surrounded: Callable[[list[Track]], list[Track]],
+        with_annotations: Callable[[list[Track]], list[Track]],
     ) -> list[Track]:
         """Return the tracks around a heat map of all groups, or of the largest that have room."""
         layout.page_height = POSTER_HEIGHT
@@ -69,7 +73,7 @@ class HeatMap:
             shown = {name: rows for name, rows in sizes.items() if name in largest[:count]}
             if count < len(sizes):
                 layout.x_label = f"{x_label} (the {count} largest of {len(sizes):,} groups)"
-            if layout.stretch(tracks := surrounded([self._track(shown, layout.name_width)])):
+            if layout.stretch(tracks := with_annotations([self._track(shown, layout.name_width)])):
                 return tracks
         raise layout.too_small("its groups have no room")
 

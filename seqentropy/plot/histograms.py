@@ -23,8 +23,8 @@ from seqentropy.plot.style import (
     SMALL,
     VERMILION,
     add_title,
-    literal,
-    note_nothing,
+    escaped,
+    note_empty,
     panel,
     styled,
     with_unit,
@@ -93,7 +93,7 @@ def named_bars(ax: Axes, names: Sequence[str], values: Floats, marks: Texts | st
     bars = ax.barh(rows[len(above) :], np.nan_to_num(values), 0.72, color=colour, label=_BARS)
     numbers = text_array("no value" if np.isnan(x) else f"{x:.3f}" for x in values)
     ax.bar_label(bars, numbers + marks, padding=2, size=SMALL)
-    ax.set_yticks(rows, [*above, *(literal(name, 32) for name in names)])
+    ax.set_yticks(rows, [*above, *(escaped(name, 32) for name in names)])
     longest = max((bar.get_width() for x in [*earlier, bars] for bar in x), default=0)
     ax.set(ylim=(len(rows) - 0.4, -0.6), xlim=(0, 1.15 * (max(longest, 0) or 1)))
     ax.tick_params(axis="y", length=0)
@@ -105,7 +105,7 @@ def _draw_histograms(ax: Axes, overview: TableOverview) -> str:
     undefined = sum(histogram.undefined for histogram in overview.histograms.values())
     title = plural(overview.rows, overview.noun) + _no_value_note(undefined)
     if not files:
-        note_nothing(ax, "No values")
+        note_empty(ax, "No values")
         return title
     values = np.concatenate([histogram.counted()[0] for histogram in files.values()])
     edges = np.histogram_bin_edges(values, int(np.clip(3 * overview.rows**0.4, 15, 80)))
@@ -119,7 +119,7 @@ def _draw_histograms(ax: Axes, overview: TableOverview) -> str:
             ax.stairs(heights, edges, color=BLUE, alpha=0.4, linewidth=0.6)
             continue
         # Files in several folders may share a name. The blank keeps a leading _ in the legend.
-        shown = literal(name if names.count(name) == 1 else file, 30) or f"{overview.noun}s"
+        shown = escaped(name if names.count(name) == 1 else file, 30) or f"{overview.noun}s"
         colour, label = next_colour(ax), f" {shown} (n = {histogram.defined:,})"
         fill = colour, 0.25 / len(files)
         ax.stairs(heights, edges, fill=True, edgecolor=colour, facecolor=fill, lw=0.9, label=label)

@@ -17,10 +17,10 @@ _TIED = 0.99
 """Two peaks are tied if the lower reaches this share of the higher."""
 
 
-def spread(wanted: Floats, widths: Floats, low: float, high: float) -> Floats:
+def spread_labels(wanted: Floats, widths: Floats, low: float, high: float) -> Floats:
     """Move ascending centres as little as they must to leave each its width, within bounds.
 
-    >>> spread(np.array([5.0, 5.0, 9.0]), np.array([2.0, 2.0, 2.0]), 0, 10)
+    >>> spread_labels(np.array([5.0, 5.0, 9.0]), np.array([2.0, 2.0, 2.0]), 0, 10)
     array([4., 6., 9.])
     """
     packed = widths.cumsum() - widths / 2
@@ -60,7 +60,7 @@ def _draw_names(ax: Axes, x: Floats, y: Floats, names: list[str]) -> bool:
     (low, high), top, (width, height) = ax.get_xlim(), ax.get_ylim()[1], inches_of(ax)
     across, up = (high - low) / width, top / height
     widths = np.array([text_inches(name, LABEL) + 0.07 for name in names]) * across
-    centres = spread(x, widths, low + 0.01 * across, high)
+    centres = spread_labels(x, widths, low + 0.01 * across, high)
     if widths.sum() > high - low or np.abs(centres - x).max() > _LONGEST_LEADER * across:
         return False
     bend, line = top - (HEADROOM - 0.01) * up, top - 0.11 * up

@@ -55,29 +55,29 @@ class Track:
     """As a share of the widest track."""
     names: Sequence[str] = ()
     """They stand level at the left, evenly spaced."""
-    numbers: float = 0.0
+    tick_width: float = 0.0
     """The room for the numbers of an axis, between the track and its names."""
     heading: str = ""
     """Stands in the room `above`."""
-    quantity: str = ""
+    y_label: str = ""
     """Stands upright at the far left, once for all the tracks that share it."""
 
     def stretched_height(self, stretch: float) -> float:
         return self.height if self.least_height is None else self.height * stretch
 
 
-def _by_quantity(tracks: Sequence[Track]) -> dict[str, Sequence[Track]]:
-    """Return the tracks that each quantity's label stands beside."""
-    quantities = [track.quantity for track in tracks]
+def _by_y_label(tracks: Sequence[Track]) -> dict[str, Sequence[Track]]:
+    """Return the tracks that each `y_label` stands beside."""
+    y_labels = [track.y_label for track in tracks]
     return {
-        name: tracks[quantities.index(name) : len(tracks) - quantities[::-1].index(name)]
-        for name in filter(None, quantities)
+        name: tracks[y_labels.index(name) : len(tracks) - y_labels[::-1].index(name)]
+        for name in filter(None, y_labels)
     }
 
 
 def _names_width(tracks: Sequence[Track]) -> float:
     return max(
-        (_GAP + track.numbers) + text_inches(line, LABEL)
+        (_GAP + track.tick_width) + text_inches(line, LABEL)
         for track in tracks
         for line in "\n".join(track.names).split("\n")
     )
@@ -121,7 +121,7 @@ class Layout:
 
     def fit_left_margin(self, tracks: Sequence[Track]) -> None:
         """Leave the room that the labels at the left of these tracks need."""
-        upright = (_names_width(span) + 2 * _LINE for span in _by_quantity(tracks).values())
+        upright = (_names_width(span) + 2 * _LINE for span in _by_y_label(tracks).values())
         self.left = _EDGE + max([_names_width(tracks), *upright])
 
     def narrow_to(self, track_width: float) -> None:
@@ -164,10 +164,10 @@ class Layout:
             if track.heading:
                 heading = shortened(track.heading.replace(r"\$", "$"), self.track_width)
                 canvas.text(self.left, y - 0.04, heading, size=SMALL)
-            spans[track.quantity] = spans.get(track.quantity, (y,))[0], y + height
+            spans[track.y_label] = spans.get(track.y_label, (y,))[0], y + height
             y += height + track.below
-        for quantity, beside in _by_quantity(tracks).items():
-            self._draw_y_label(canvas, quantity, _names_width(beside), *spans[quantity])
+        for y_label, beside in _by_y_label(tracks).items():
+            self._draw_y_label(canvas, y_label, _names_width(beside), *spans[y_label])
         self._draw_x_label(canvas, max(track.width for track in tracks) * self.track_width, y)
         return canvas.figure
 
@@ -196,7 +196,10 @@ class Layout:
     def _draw_names(self, canvas: "_Canvas", track: Track, top: float, height: float) -> None:
         is_crowded = len(track.names) > 1 and height / len(track.names) < 0.098
         for index, name in enumerate(track.names):
-            x, y = self.left - _GAP - track.numbers, top + height * (index + 0.5) / len(track.names)
+            x, y = (
+                self.left - _GAP - track.tick_width,
+                top + height * (index + 0.5) / len(track.names),
+            )
             canvas.text(x, y, name, size=SMALLEST if is_crowded else LABEL, ha="right", va="center")
 
     def _height(self, tracks: Sequence[Track], stretch: float) -> float:

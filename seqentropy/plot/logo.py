@@ -26,7 +26,7 @@ from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.layout import Layout, Track
 from seqentropy.plot.residues import MONOSPACE, Scheme
 from seqentropy.plot.sites import column_widths, first_results, occupancy, shown_columns
-from seqentropy.plot.style import note_nothing, styled, with_unit
+from seqentropy.plot.style import note_empty, styled, with_unit
 from seqentropy.plot.wrapping import ColumnWidths, Row, Wrapping, score_axis
 
 MAX_STACKS = 2_000
@@ -106,9 +106,9 @@ def logo(
         wrapping.shade_divergent(ax, row)
         score_axis(ax, top)
         if not group.counted[row.columns].any():
-            note_nothing(ax, "No residue")
+            note_empty(ax, "No residue")
         elif not heights.any() and (group.information > 0).any():
-            note_nothing(ax, "Too few rows")
+            note_empty(ax, "Too few rows")
 
     def tracks_of(row: Row) -> list[Track]:
         sizes = profile.group_rows
@@ -120,8 +120,8 @@ def logo(
                 least_height=0.3,
                 above=0.08,
                 names=[group_label(name, sizes[name], layout.name_width - 0.2)] if sizes else [],
-                numbers=0.22,
-                quantity=with_unit("Information", profile.base),
+                tick_width=0.22,
+                y_label=with_unit("Information", profile.base),
             )
             for name, group in wrapping.groups.items()
         ]

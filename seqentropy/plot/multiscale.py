@@ -25,7 +25,7 @@ from seqentropy.plot.multiscale_axes import (
 )
 from seqentropy.plot.multiscale_epochs import draw_epochs
 from seqentropy.plot.multiscale_groups import draw_groups
-from seqentropy.plot.style import BLUE, GREY, add_title, literal, panel, styled
+from seqentropy.plot.style import BLUE, GREY, add_title, escaped, panel, styled
 from seqentropy.series.curve import Curve
 
 _BAND, _CONTROL = 0.25, "Shuffled (mean ± 2 SD)"
@@ -101,7 +101,7 @@ def _draw_curves(
     label_scale_axes(ax, every)
     note_gaps(ax, every.entropy)
     listed = add_curve_legend(ax)
-    alone = literal(names[0], 200) if is_listed else f"{len(each):,} series"
+    alone = escaped(names[0], 200) if is_listed else f"{len(each):,} series"
     add_title(ax, "" if listed else alone, options)
     return figure
 

@@ -24,8 +24,8 @@ from seqentropy.plot.style import (
     SMALL,
     SMALLEST,
     Page,
+    escaped,
     inches_of,
-    literal,
     shortened,
     whole_ticks,
 )
@@ -135,7 +135,7 @@ def index_label(curve: Curve) -> str:
     scales = np.unique(curve.scale).tolist()
     if len(scales) == 1:
         return entropy_label(curve) + ("" if scales == [1] else f"\nat scale {scales[0]}")
-    return f"Complexity index\n({literal(format_scales(scales), 24)})"
+    return f"Complexity index\n({escaped(format_scales(scales), 24)})"
 
 
 def scale_label(curve: Curve) -> str:

@@ -20,7 +20,7 @@ from seqentropy.plot.multiscale_axes import (
     note_gaps,
     with_gaps,
 )
-from seqentropy.plot.style import GREY, PAGE_WIDTH, add_title, literal, page, panel, whole_ticks
+from seqentropy.plot.style import GREY, PAGE_WIDTH, add_title, escaped, page, panel, whole_ticks
 from seqentropy.series.curve import Curve
 
 _MOST_LINES = 4
@@ -71,7 +71,7 @@ def draw_epochs(
             ax.plot([], [], ":", color=GREY, label="Shuffled")
         ax.set_ylabel(index_label(every))
         note_gaps(ax, np.concatenate(indices))
-        title = "" if add_curve_legend(ax) else literal(names[0], 200)
+        title = "" if add_curve_legend(ax) else escaped(names[0], 200)
     first, last = min(x[0] for x in edges), max(x[-1] for x in edges)
     bottom.set(xlabel=time_label, xlim=(min(first, ax.dataLim.x0), max(last, ax.dataLim.x1)))
     if not time_label.startswith("Time"):

@@ -16,7 +16,14 @@ from seqentropy.plot.features import Box, box_track, gene_boxes
 from seqentropy.plot.heat_map import HeatMap
 from seqentropy.plot.layout import Layout, Track, with_x_axis
 from seqentropy.plot.secondary_structure import structure_track
-from seqentropy.plot.sites import Sites, by_group, is_one_gene, occupancy, positions_of, rows_of
+from seqentropy.plot.sites import (
+    SiteResult,
+    by_group,
+    is_one_gene,
+    occupancy,
+    positions_of,
+    row_counts,
+)
 from seqentropy.plot.spikes import PALE_INK, Scores, ScoreStyle, bin_edges, bins_of
 from seqentropy.plot.style import INK, LABEL, score_label, with_unit
 
@@ -27,7 +34,7 @@ _COVERED, _NOT_MEASURED = "#B4BDC4", "#F0F0F0"
 class Overview:
     """One result along its positions."""
 
-    def __init__(self, result: Sites, score: str) -> None:
+    def __init__(self, result: SiteResult, score: str) -> None:
         self.result, self._score = result, score
         self._groups = by_group(result)
         self._sites = sites = next(iter(self._groups.values()))
@@ -54,7 +61,7 @@ class Overview:
             score = f"{result.k}-mer {score}"
         elif isinstance(result, Codons) and score == "entropy":
             score = "amino-acid entropy"
-        self._quantity = score_label(score, result.base)
+        self._y_label = score_label(score, result.base)
 
     @property
     def span(self) -> float:
@@ -65,41 +72,43 @@ class Overview:
         """What the x axis counts."""
         return "codons" if self.x_label.startswith("Codon") else "positions"
 
-    def alone(self, layout: Layout) -> list[Track]:
+    def tracks(self, layout: Layout) -> list[Track]:
         """Return the tracks of a figure that shows this result and no other."""
         layout.x_label = self.x_label
         scores_by_group = {name: self._scores_of(group) for name, group in self._groups.items()}
         style = ScoreStyle.shared_by(list(scores_by_group.values()), self.span, self.unit)
         if self.result.group is None:
             layout.legend += style.legend
-            return self.fitted([self.score_track(style, height=1.8)], layout)
+            return self.fitted_tracks([self.score_track(style, height=1.8)], layout)
         divergence = self._divergence_track()
         if len(scores_by_group) <= _MOST_GROUP_PANELS:
             layout.legend = style.legend
             panels = [
                 dataclasses.replace(
-                    style.track(scores, None, self.limits, self._quantity, height=0.6),
+                    style.track(scores, None, self.limits, self._y_label, height=0.6),
                     least_height=0.25,
                     above=0.1,
                     names=[group_label(name, self.result.group_rows[name], layout.name_width)],
                 )
                 for name, scores in scores_by_group.items()
             ]
-            if layout.stretch(tracks := self.fitted([divergence, *panels], layout)):
+            if layout.stretch(tracks := self.fitted_tracks([divergence, *panels], layout)):
                 return tracks
         heat_map = HeatMap(scores_by_group, self.limits, self._step, is_dense=bool(style.window))
         sizes = {name: self.result.group_rows[name] for name in self._groups}
-        return heat_map.fitted(
-            sizes, self._quantity, layout, lambda own: self.fitted([divergence, *own], layout)
+        return heat_map.fitted_tracks(
+            sizes, self._y_label, layout, lambda own: self.fitted_tracks([divergence, *own], layout)
         )
 
-    def fitted(self, tracks: list[Track], layout: Layout) -> list[Track]:
+    def fitted_tracks(self, tracks: list[Track], layout: Layout) -> list[Track]:
         """Set the layout's margin for these tracks, and return them with their surroundings."""
         coverage = self.coverage_tracks()
         layout.fit_left_margin([*tracks, *coverage])
-        return self.surrounded(tracks, coverage, max(layout.track_width, 0.1))
+        return self.with_annotations(tracks, coverage, max(layout.track_width, 0.1))
 
-    def surrounded(self, tracks: list[Track], coverage: list[Track], inches: float) -> list[Track]:
+    def with_annotations(
+        self, tracks: list[Track], coverage: list[Track], inches: float
+    ) -> list[Track]:
         """Put features above the tracks, and genes, the coverage and the numbers below."""
         above = box_track(self.features, self.limits, inches, names_above=True)
         if isinstance(self._sites, Profile):
@@ -109,7 +118,7 @@ class Overview:
 
     def score_track(self, style: ScoreStyle, height: float) -> Track:
         names = None if style.window else self._namer(self._score)
-        return style.track(self.scores, names, self.limits, self._quantity, height)
+        return style.track(self.scores, names, self.limits, self._y_label, height)
 
     def coverage_tracks(self) -> list[Track]:
         """Return the track of coverage, or none if only the variable sites are known."""
@@ -119,9 +128,9 @@ class Overview:
             height, draw, name, numbers = 0.26, self._draw_depth, "Depth", 0.3
         else:
             height, draw, name, numbers = 0.2, self._draw_coverage, "Coverage\n(%)", 0.24
-        return [Track(height, draw, self.limits, above=0.1, names=[name], numbers=numbers)]
+        return [Track(height, draw, self.limits, above=0.1, names=[name], tick_width=numbers)]
 
-    def _scores_of(self, group: Sites) -> Scores:
+    def _scores_of(self, group: SiteResult) -> Scores:
         return Scores(self._x, getattr(group, self._score), occupancy(group))
 
     def _namer(self, score: str) -> Callable[[int], str]:
@@ -134,8 +143,8 @@ class Overview:
         scores = Scores(self._x, self._sites.divergence, fullest)
         style = ScoreStyle.for_peaks(scores, self.span, self.unit)
         style = dataclasses.replace(style, colour=INK, pale_colour=PALE_INK)
-        quantity = with_unit("Divergence", self.result.base)
-        track = style.track(scores, self._namer("divergence"), self.limits, quantity, height=1)
+        y_label = with_unit("Divergence", self.result.base)
+        track = style.track(scores, self._namer("divergence"), self.limits, y_label, height=1)
         if style.window:  # the legend is that of the groups
             heading = f"Line: {style.mean_label.lower()}"
             track = dataclasses.replace(track, above=0.17, heading=heading)
@@ -143,7 +152,7 @@ class Overview:
 
     def _draw_coverage(self, ax: Axes) -> None:
         groups = self._groups.values()
-        shares = sum(x.counted for x in groups) / np.maximum(sum(map(rows_of, groups)), 1)
+        shares = sum(x.counted for x in groups) / np.maximum(sum(map(row_counts, groups)), 1)
         least, edges = self._least_by_pixel(100 * shares)
         ax.stairs(np.nan_to_num(least), edges, fill=True, color=_COVERED, linewidth=0)
         ax.stairs(100 * np.isnan(least), edges, fill=True, color=_NOT_MEASURED, linewidth=0)

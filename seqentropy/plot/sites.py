@@ -16,12 +16,12 @@ from seqentropy.errors import InputError, require_between, require_choice
 from seqentropy.measures.units import max_entropy
 from seqentropy.results import Result
 
-Sites = Profile | Codons
+SiteResult = Profile | Codons
 Table = TypeVar("Table", bound=AlignmentResult)
-Kind = TypeVar("Kind", bound=Sites)
+Kind = TypeVar("Kind", bound=SiteResult)
 
 MOST_PANELS = 12
-THIN = 0.5
+MIN_OCCUPANCY = 0.5
 """A site with less `occupancy` than this is never named, nor given a consensus letter."""
 _SCORES = ("conservation", "entropy", "codon_entropy", "information", "jsd")
 
@@ -51,7 +51,7 @@ def first_results(given: Kind | Iterable[Kind], *kinds: type[Kind]) -> tuple[lis
     return first, len(first) + sum(1 for _ in results)
 
 
-def require_score(result: Sites, score: str) -> None:
+def require_score(result: SiteResult, score: str) -> None:
     require_choice("score", score, [x for x in _SCORES if getattr(result, x, None) is not None])
 
 
@@ -81,7 +81,7 @@ def split_by(result: Table, column: Texts | None) -> list[tuple[str, Table]]:
     return [(name, result.take(column == name)) for name in dict.fromkeys(column)]
 
 
-def rows_of(result: Sites) -> Ints:
+def row_counts(result: SiteResult) -> Ints:
     """Return how many rows each site stands for. Codons must be those of one group."""
     if isinstance(result, Profile):
         return result.counted + result.gaps + result.missing
@@ -91,16 +91,16 @@ def rows_of(result: Sites) -> Ints:
     return np.full(len(result), rows)
 
 
-def pooled_residues(groups: Sequence[Sites], sites: int | slice) -> Floats:
+def pooled_residues(groups: Sequence[SiteResult], sites: int | slice) -> Floats:
     """Return the weighted count of each residue at some sites, over all groups."""
     return np.asarray(np.sum([x.weighted[sites] for x in groups if x.weighted is not None], axis=0))
 
 
-def occupancy(result: Sites) -> Floats:
+def occupancy(result: SiteResult) -> Floats:
     """Return how full each site is, by the rule of `Profile.occupancy`."""
     if isinstance(result, Profile):
         return result.occupancy
-    enough = np.clip(rows_of(result), 1, ENOUGH_ROWS)
+    enough = np.clip(row_counts(result), 1, ENOUGH_ROWS)
     return np.asarray(result.counted / np.maximum(result.counted + result.gaps, enough))
 
 
@@ -122,14 +122,14 @@ def shown_columns(profile: Profile, hide_insertions: bool, max_gaps: float | Non
         return profile
     limit = require_between("max_gaps", max_gaps, 0, 1)
     counted = np.bincount(profile.column, profile.counted)[profile.column]
-    rows = np.bincount(profile.column, rows_of(profile))[profile.column]
+    rows = np.bincount(profile.column, row_counts(profile))[profile.column]
     shown = profile.take(rows - counted <= (limit + 1e-9) * rows)
     if not len(shown):
         raise InputError(f"Every column has more gaps than `max_gaps={limit:g}` allows.")
     return shown
 
 
-def places_of(numbering: Numbering, columns: Ints) -> Floats:
+def column_positions(numbering: Numbering, columns: Ints) -> Floats:
     """Return columns' positions, with those that the reference lacks between their neighbours."""
     if numbering.position is None:
         return columns.astype(np.float64)
@@ -137,10 +137,10 @@ def places_of(numbering: Numbering, columns: Ints) -> Floats:
     return np.interp(columns - 1, known, numbering.position[known])
 
 
-def positions_of(result: Sites) -> Floats:
+def positions_of(result: SiteResult) -> Floats:
     """Return where each site is drawn. The codons of a single gene are drawn by their numbers."""
     if isinstance(result, Profile):
-        return places_of(result.numbering, result.column)
+        return column_positions(result.numbering, result.column)
     return (result.codon if is_one_gene(result) else result.position).astype(np.float64)
 
 

@@ -16,8 +16,8 @@ from matplotlib.ticker import MaxNLocator
 from seqentropy._support.arrays import Floats, Ints, divide_or_nan
 from seqentropy.plot.labels import HEADROOM, label_peaks
 from seqentropy.plot.layout import Track
-from seqentropy.plot.sites import THIN
-from seqentropy.plot.style import BLUE, LABEL, PALE, inches_of, note_nothing, text_inches
+from seqentropy.plot.sites import MIN_OCCUPANCY
+from seqentropy.plot.style import BLUE, LABEL, PALE, inches_of, note_empty, text_inches
 
 PALE_BLUE, PALE_INK = "#BBD8EA", "#BFBFBF"
 _PER_INCH = 200
@@ -32,20 +32,20 @@ class Scores(NamedTuple):
     occupancy: Floats | float = 1.0
 
     @property
-    def solid(self) -> Floats:
-        """The values of the sites that are not thin."""
-        return np.where(self.occupancy >= THIN, self.y, np.nan)
+    def well_occupied(self) -> Floats:
+        """The values of the sites that enough rows occupy."""
+        return np.where(self.occupancy >= MIN_OCCUPANCY, self.y, np.nan)
 
     @property
     def highest(self) -> float:
-        """The top of the scale. Thin sites set it only if no other has a value."""
-        return float(np.nanmax(self.solid, initial=0) or np.nanmax(self.y, initial=0))
+        """The top of the scale. Gappy sites set it only if no other has a value."""
+        return float(np.nanmax(self.well_occupied, initial=0) or np.nanmax(self.y, initial=0))
 
     def is_dense(self) -> bool:
         """Say whether spikes would make a wall: tall ones stand in most of 300 equal bins."""
         bins = ((self.x - self.x.min()) * (300 / (np.ptp(self.x) + 1))).astype(np.int64)
-        scored = bins[~np.isnan(self.solid)]
-        tall = bins[self.solid > self.highest / 4]
+        scored = bins[~np.isnan(self.well_occupied)]
+        tall = bins[self.well_occupied > self.highest / 4]
         return len(scored) >= _FEWEST_SMOOTHED and len(np.unique(tall)) > len(np.unique(scored)) / 2
 
     def smoothed(self, window: int) -> tuple[Floats, Floats]:
@@ -80,7 +80,7 @@ def plain_number(value: float) -> str:
     return np.format_float_positional(value, 3, fractional=False, trim="-")
 
 
-def numbers_width(highest: float) -> float:
+def tick_label_width(highest: float) -> float:
     """Return the inches that the numbers of a `value_axis` need."""
     decimals = max(1, -math.floor(math.log10((highest or 1) / 6)))
     return 0.07 + text_inches("0." + "0" * decimals, LABEL)
@@ -101,13 +101,13 @@ def value_axis(ax: Axes, highest: float, *, with_names: bool) -> None:
 
 
 def draw_spikes(ax: Axes, scores: Scores, colour: str) -> None:
-    """Draw a spike for each site. Those of thin sites are hairlines."""
+    """Draw a spike for each site. Those of gappy sites are hairlines."""
     low, high = ax.get_xlim()
     spacing = np.median(np.diff(np.unique(scores.x))) if np.ptp(scores.x) else 1
     points_per_position = 72 * inches_of(ax)[0] / (high - low)
     points = float(np.clip(0.75 * points_per_position * min(spacing, 3), 0.6, 6))
-    thin = np.where(scores.occupancy < THIN, np.minimum(scores.y, scores.highest), np.nan)
-    for values, own, width in [(thin, PALE, 0.25), (scores.solid, colour, points)]:
+    gappy = np.where(scores.occupancy < MIN_OCCUPANCY, np.minimum(scores.y, scores.highest), np.nan)
+    for values, own, width in [(gappy, PALE, 0.25), (scores.well_occupied, colour, points)]:
         shown = _highest_by_pixel(ax, scores.x, values)
         ax.vlines(scores.x[shown], 0, values[shown], color=own, linewidth=width, zorder=1.5)
 
@@ -160,7 +160,7 @@ class ScoreStyle:
         scores: Scores,
         name: Callable[[int], str] | None,
         limits: tuple[float, float],
-        quantity: str,
+        y_label: str,
         height: float,
     ) -> Track:
         """Return one panel. With `name`, which names a site by its index, peaks are labelled."""
@@ -170,8 +170,8 @@ class ScoreStyle:
             limits,
             least_height=0.38 if name else 0.3,
             above=0.05,
-            numbers=numbers_width(self.highest),
-            quantity=quantity,
+            tick_width=tick_label_width(self.highest),
+            y_label=y_label,
         )
 
     def _draw(self, scores: Scores, name: Callable[[int], str] | None, ax: Axes) -> None:
@@ -181,9 +181,9 @@ class ScoreStyle:
         if self.window:
             ax.plot(*scores.smoothed(self.window), color=self.colour, linewidth=1)
         if not scores.highest:
-            note_nothing(ax, "No value" if np.isnan(scores.y).all() else "Every value is zero")
+            note_empty(ax, "No value" if np.isnan(scores.y).all() else "Every value is zero")
         elif name:
-            label_peaks(ax, scores.x, scores.solid, name, self.colour)
+            label_peaks(ax, scores.x, scores.well_occupied, name, self.colour)
 
 
 def _highest_by_pixel(ax: Axes, x: Floats, y: Floats) -> Ints:

@@ -185,7 +185,7 @@ def has_title(ax: Axes) -> bool:
 def title_text(default: str, options: FigureOptions, inches: float) -> str:
     """Return the user's title, or else `default`, in lines that fit so many inches."""
     title = options.get("title")
-    lines = [default] if title is None else [literal(x, 500) for x in str(title).splitlines()]
+    lines = [default] if title is None else [escaped(x, 500) for x in str(title).splitlines()]
     return "\n".join(wrapped(line, inches, TITLE) for line in lines)
 
 
@@ -201,17 +201,17 @@ def wrapped(text: str, inches: float, size: float = SMALL) -> str:
 
 
 def shortened(name: object, inches: float, size: float = SMALL) -> str:
-    """Return a user's text as `literal` does, shortened until it fits so many inches."""
+    """Return a user's text as `escaped` does, shortened until it fits so many inches."""
     longest = min(len(str(name)), 200)
-    while longest > 3 and (width := text_inches(literal(name, longest), size)) > inches:
+    while longest > 3 and (width := text_inches(escaped(name, longest), size)) > inches:
         longest = max(min(longest - 1, int(1.2 * longest * inches / width)), 3)
-    return literal(name, longest)
+    return escaped(name, longest)
 
 
-def literal(name: object, longest: int = 50) -> str:
+def escaped(name: object, longest: int = 50) -> str:
     r"""Make a user's text draw as it is written, shortened in the middle if it must be.
 
-    >>> literal("$x_1$"), literal("abcdefghij", longest=7)
+    >>> escaped("$x_1$"), escaped("abcdefghij", longest=7)
     ('\\$x_1\\$', 'abc…hij')
     """
     text = "".join(x if x.isprintable() else " " if x.isspace() else "\ufffd" for x in str(name))
@@ -267,5 +267,5 @@ def whole_ticks(axis: Any, most: int = 8) -> None:
     axis.set_major_formatter("{x:,.0f}")
 
 
-def note_nothing(ax: Axes, text: str) -> None:
+def note_empty(ax: Axes, text: str) -> None:
     ax.text(0.5, 0.5, text, color=GREY, ha="center", va="center", transform=ax.transAxes)

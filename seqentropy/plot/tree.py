@@ -21,8 +21,8 @@ from seqentropy.plot.style import (
     TITLE,
     Page,
     cleared_size,
+    escaped,
     figure_of,
-    literal,
     styled,
     text_inches,
     title_text,
@@ -89,7 +89,7 @@ def tree(
     >>> se.write(tree(model, size="double"), "tennis.pdf")
     """
     groups = f"{plural(len(model.classes), 'group')} of sequences"
-    default = f"Decision tree for {groups if model.sites else literal(model.target, 30)}"
+    default = f"Decision tree for {groups if model.sites else escaped(model.target, 30)}"
     room = requested_inches(options) if ax is None else cleared_size(ax)
     for levels in range(_most_levels(model.root), 0, -1):
         layout = _layout(model, levels)
@@ -146,7 +146,7 @@ def _boxes(model: DecisionTree, levels: int) -> list[_Box]:
     def place(node: Node, test: str, depth: int) -> _Box:
         below = list(branches(model, node)) if depth < levels else []
         children = [
-            place(child, f"{relation.replace('<=', '≤')} {literal(value, 24)}", depth + 1)
+            place(child, f"{relation.replace('<=', '≤')} {escaped(value, 24)}", depth + 1)
             for _, relation, value, child in below[:MOST_LINES]
         ]
         if len(below) > MOST_LINES:
@@ -155,13 +155,13 @@ def _boxes(model: DecisionTree, levels: int) -> list[_Box]:
             boxes.append(children[-1])
         entropy, colour = f"H = {node.entropy:.3f}", None
         if children:
-            name = ("site " if model.sites else "") + literal(below[0].attribute, 40)
+            name = ("site " if model.sites else "") + escaped(below[0].attribute, 40)
             lines = [name, entropy, f"gain = {node.gain:.3f}"]
         elif node.children:
             lines = [f"… {node.leaves:,} leaves, {entropy}"]
         else:
             rows = re.sub(r"\.0\b", "", leaf_counts(node))
-            lines = [f"{literal(model.classes[node.majority], 28)} ({rows}), {entropy}"]
+            lines = [f"{escaped(model.classes[node.majority], 28)} ({rows}), {entropy}"]
             colour = COLOURS[node.majority % len(COLOURS)]
         y = (children[0].y + children[-1].y) / 2 if children else next(next_line)
         boxes.append(_Box(lines, test, colour, depth, children, y))

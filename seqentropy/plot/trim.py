@@ -14,7 +14,7 @@ from seqentropy.alignment.trim import TrimmedAlignment
 from seqentropy.plot.captions import title_of
 from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.layout import Layout, Track, with_x_axis
-from seqentropy.plot.spikes import Scores, draw_spikes, numbers_width, value_axis
+from seqentropy.plot.spikes import Scores, draw_spikes, tick_label_width, value_axis
 from seqentropy.plot.style import BLUE, INK, ORANGE, styled
 
 
@@ -65,10 +65,10 @@ def trim(
             limits,
             0.4,
             above=0.1,
-            numbers=numbers_width(top),
-            quantity=quantity,
+            tick_width=tick_label_width(top),
+            y_label=y_label,
         )
-        for quantity, (values, limit, top) in panels.items()
+        for y_label, (values, limit, top) in panels.items()
     ]
     tracks.append(
         Track(0.1, partial(_draw_runs, x, is_kept), limits, above=0.06, names=["Columns"])

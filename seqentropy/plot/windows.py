@@ -22,9 +22,9 @@ from seqentropy.plot.style import (
     VERMILION,
     Page,
     add_title,
+    escaped,
     inches_of,
-    literal,
-    note_nothing,
+    note_empty,
     panel,
     shortened,
     styled,
@@ -89,13 +89,13 @@ def windows(
         return _several(records, overview.records, settings, options)
     figure, ax = panel(ax, PAGE_WIDTH, 2.4, options)
     if not (records and settings):
-        note_nothing(ax, "No windows")
+        note_empty(ax, "No windows")
         add_title(ax, "", options)
         return figure
     record = records[0]
     notes = _notes(records, overview.records, settings)
     # The blank keeps a name that begins with _ in the legend.
-    label = f" {literal(record.name, 30)}, window {settings.window:,}, k = {settings.k}"
+    label = f" {escaped(record.name, 30)}, window {settings.window:,}, k = {settings.k}"
     _draw(ax, record, next_colour(ax), label)
     scale, unit = _unit(np.ptp(ax.get_xlim()), settings)
     ax.xaxis.set_major_formatter(lambda x, _: f"{x / scale:,.10g}")
@@ -104,7 +104,7 @@ def windows(
     if (lines := len(ax.get_legend_handles_labels()[1])) > 1:
         ax.set_ylim(top=ax.get_ylim()[1] + 0.1 * lines * np.ptp(ax.get_ylim()))
     is_alone = not add_legend(ax, least=2)
-    add_title(ax, f"{literal(record.name, 45)}: {notes}" if is_alone else "", options)
+    add_title(ax, f"{escaped(record.name, 45)}: {notes}" if is_alone else "", options)
     return figure
 
 
@@ -215,7 +215,7 @@ def _draw(ax: Axes, record: BinnedRecord, colour: str, label: str) -> None:
     alone = known[1:-1] & ~known[:-2] & ~known[2:]
     ax.plot(x[alone], mean[alone], "o", color=colour, ms=2.5)
     if not known.any():
-        note_nothing(ax, "No value")
+        note_empty(ax, "No value")
     if record.masked is not None:
         _draw_masked(ax, record, *record.masked)
     ax.set_xlim(min(low, record.start), max(high, record.end))

@@ -17,7 +17,7 @@ from seqentropy.plot.captions import position_label
 from seqentropy.plot.features import Box, box_track, gene_boxes
 from seqentropy.plot.layout import Layout, Track
 from seqentropy.plot.secondary_structure import structure_track
-from seqentropy.plot.sites import THIN, by_group, occupancy, places_of
+from seqentropy.plot.sites import MIN_OCCUPANCY, by_group, column_positions, occupancy
 from seqentropy.plot.style import (
     FAINT,
     INK,
@@ -136,14 +136,14 @@ class Wrapping:
                     least_height=0.17,
                     above=0.1,
                     names=[name],
-                    numbers=0.22,
+                    tick_width=0.22,
                 )
             )
         return tracks
 
     def _on_columns(self, boxes: Sequence[Box]) -> list[Box]:
         """Move boxes from positions to the columns that are shown."""
-        places = places_of(self._sites.numbering, self._sites.column)
+        places = column_positions(self._sites.numbering, self._sites.column)
         is_known = ~np.isnan(self._sites.numbering.coordinates_of(self._sites.column - 1))
         # What goes on beyond the figure runs a column off its edge, so that no end is drawn.
         outer = places[[0, -1]] + np.sign(places[-1] - places[0]) * np.array([-1, 1])
@@ -166,7 +166,7 @@ class Wrapping:
         if (divergence := self._sites.divergence) is None:
             return np.zeros(len(self._sites), bool)
         letters = np.array(
-            [np.where(occupancy(x) < THIN, "", x.consensus) for x in self.groups.values()]
+            [np.where(occupancy(x) < MIN_OCCUPANCY, "", x.consensus) for x in self.groups.values()]
         )
         differing = np.where((letters != letters[0]).any(axis=0), np.nan_to_num(divergence), 0)
         least = math.floor(100 * _DIVERGENT * differing.max()) / 100
