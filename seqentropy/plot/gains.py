@@ -16,7 +16,6 @@ from seqentropy.plot.layout import Layout, with_x_axis
 from seqentropy.plot.sites import column_positions
 from seqentropy.plot.spikes import Scores, ScoreStyle
 from seqentropy.plot.style import (
-    NORMAL,
     add_title,
     escaped,
     inches_of,
@@ -24,7 +23,6 @@ from seqentropy.plot.style import (
     panel,
     styled,
     with_unit,
-    wrapped,
 )
 
 _MOST_BARS = 30
@@ -81,12 +79,11 @@ def _bars(result: Gains, label: str, ax: Axes | None, options: FigureOptions) ->
     room = inches_of(ax)[1] - 0.3
     shown = result.take(slice(int(np.clip(room / _LEAST_BAR, 4, _MOST_BARS))))
     if len(shown):
-        named_bars(ax, shown.attribute.tolist(), shown.gain, _stars(shown))
+        names = [x if result.info is None else f"site {x}" for x in shown.attribute]
+        named_bars(ax, names, shown.gain, _stars(shown))
     else:
         note_empty(ax, "No attribute has any gain")
     ax.set_xlabel(label if result.q_value is None else f"{label}\n{_STAR}")
-    if result.info is not None and len(shown):
-        ax.set_ylabel(wrapped(position_label(result.info.numbering), room, NORMAL))
     best = f"; best {len(shown)} of {len(result):,}" if len(shown) < len(result) else ""
     add_title(ax, _title(result) + best, options)
     return figure

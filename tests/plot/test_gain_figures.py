@@ -114,7 +114,7 @@ def test_figures_of_an_alignments_sites_are_titled_by_its_groups():
     assert "Decision tree for 2 groups of sequences" in drawn_texts(tree)
     [ax] = se.plot.gains(se.select_attributes(rows, groups, select=2)).axes
     assert ax.get_title("left").endswith(": 4 sequences in 2 groups")
-    assert ax.get_ylabel() == "Alignment column"
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["site 1"]
     assert text_faults(ax.figure) == []
 
 
