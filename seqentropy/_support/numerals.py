@@ -11,7 +11,7 @@ DECIMAL_MARKS = (".", ",")
 _SPACERS = " '\u2019\xa0\u202f\u2009"
 
 
-def _style(decimal: str, thousands: str) -> re.Pattern[str]:
+def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     whole = rf"[1-9]\d{{0,2}}(?:[{thousands}{_SPACERS}]\d{{3}})+|\d+"
     bare = r"|\d+\.|\.\d+" if decimal == "." else ""
     return re.compile(
@@ -19,7 +19,7 @@ def _style(decimal: str, thousands: str) -> re.Pattern[str]:
     )
 
 
-_STYLES = {".": _style(".", ","), ",": _style(",", ".")}
+_NUMBERS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 _TO_PLAIN = {
     ".": str.maketrans("−", "-", f",{_SPACERS}"),
     ",": str.maketrans("−,", "-.", f".{_SPACERS}"),
@@ -32,7 +32,7 @@ def is_number(cell: str) -> bool:
     >>> is_number("-0,812"), is_number("1 234.5"), is_number("12:30")
     (True, True, False)
     """
-    return bool(_STYLES["."].fullmatch(cell) or _STYLES[","].fullmatch(cell))
+    return bool(_NUMBERS["."].fullmatch(cell) or _NUMBERS[","].fullmatch(cell))
 
 
 def is_long_id(cell: str) -> bool:
@@ -41,18 +41,18 @@ def is_long_id(cell: str) -> bool:
 
 
 def has_decimal_comma(cell: str) -> bool:
-    return bool(_STYLES[","].fullmatch(cell)) and not _STYLES["."].fullmatch(cell)
+    return bool(_NUMBERS[","].fullmatch(cell)) and not _NUMBERS["."].fullmatch(cell)
 
 
 def parse_numbers(cells: Texts, decimal: str | None, beside_decimal_commas: bool) -> Floats | None:
     """Read cells that all have one decimal mark, or return `None` if some cell is no number."""
     decimal = decimal or _mark_shown_by_dots(cells, beside_decimal_commas)
-    if decimal != "," and (plain := _plain(cells)) is not None:
+    if decimal != "," and (plain := _parse_with_numpy(cells)) is not None:
         return plain
     marks = [decimal] if decimal else DECIMAL_MARKS
-    fitting = [mark for mark in marks if all(map(_STYLES[mark].fullmatch, cells))]
+    fitting = [mark for mark in marks if all(map(_NUMBERS[mark].fullmatch, cells))]
     if not fitting and all(map(is_number, cells)):
-        odd = (next(x for x in cells if not _STYLES[mark].fullmatch(x)) for mark in marks)
+        odd = (next(x for x in cells if not _NUMBERS[mark].fullmatch(x)) for mark in marks)
         found = " beside ".join(map(repr, odd))
         raise InputError(f"holds {found}: no one decimal mark fits. Check it, and `decimal`.")
     if len(fitting) > 1 and (doubtful := next((x for x in cells if "," in x), None)):
@@ -68,7 +68,7 @@ def parse_numbers(cells: Texts, decimal: str | None, beside_decimal_commas: bool
 
 def _mark_shown_by_dots(cells: Texts, beside_decimal_commas: bool) -> str | None:
     """Notice dots that all stand where thousands marks would, as in 991 beside 1.012."""
-    if "." not in "".join(cells) or not all(map(_STYLES[","].fullmatch, cells)):
+    if "." not in "".join(cells) or not all(map(_NUMBERS[","].fullmatch, cells)):
         return None
     if beside_decimal_commas:
         return ","
@@ -82,7 +82,7 @@ def _mark_shown_by_dots(cells: Texts, beside_decimal_commas: bool) -> str | None
     return None
 
 
-def _plain(cells: Texts) -> Floats | None:
+def _parse_with_numpy(cells: Texts) -> Floats | None:
     try:
         values = cells.astype(np.float64)
     except ValueError:

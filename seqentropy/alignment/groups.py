@@ -12,7 +12,8 @@ from seqentropy.alignment.dates import are_periods, period_of
 from seqentropy.alignment.ids import IdIndex, Match
 from seqentropy.alignment.rows import Alignment
 from seqentropy.errors import InputError, OptionError, errors_in_file, quoted_list, warn
-from seqentropy.table import Cells, Table
+from seqentropy.table import Names, Table, find_columns
+from seqentropy.table.cells import FileColumn
 
 MAX_GROUPS = 1_000
 _ROWS_TO_CHOOSE_IDS_BY = 1_000
@@ -132,7 +133,7 @@ def ids_and_labels(
     table: Table,
     target: str | None,
     id_column: str | None,
-    nominal: str | Iterable[str],
+    nominal: Names,
     pieces: Iterable[Alignment],
 ) -> tuple[list[str], Iterable[str | None], tuple[str, str]]:
     """Return a table's ids, groups and their names. By default the ids best match some rows."""
@@ -151,7 +152,7 @@ def ids_and_labels(
             file=table.source,
         )
     target = target or next(name for name in table if name != id_column)
-    is_as_typed = target in map(table.find, [nominal] if isinstance(nominal, str) else nominal)
+    is_as_typed = target in find_columns(table, nominal)
     labels = table.columns[target]
     return ids, labels.texts() if is_as_typed else labels.categories(), (id_column, target)
 
@@ -159,7 +160,7 @@ def ids_and_labels(
 def _ids_in(table: Table, name: str) -> list[str]:
     """Return a column as ids. Those are never missing values, even one that is spelled NA."""
     column = table.columns[name]
-    cells = column.cells if isinstance(column, Cells) else column.texts()
+    cells = column.cells if isinstance(column, FileColumn) else column.texts()
     return [(cell or "").strip().removeprefix(">") for cell in cells]
 
 

@@ -10,11 +10,11 @@ import numpy as np
 from seqentropy._support.arrays import Floats, Ints, Texts, text_array
 from seqentropy._support.numerals import format_number
 from seqentropy.errors import InputError
-from seqentropy.gain.dataset import Dataset, Names, from_table
+from seqentropy.gain.dataset import Dataset, from_table
 from seqentropy.gain.information_gain import one_attribute
 from seqentropy.gain.splits import TIE, best_cut, midpoint, total_entropy
 from seqentropy.results import Result
-from seqentropy.table import Table
+from seqentropy.table import Names, Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -2,7 +2,6 @@
 
 import dataclasses
 import numbers
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,10 +12,8 @@ from seqentropy._support.arrays import Floats, Ints, Texts, text_array
 from seqentropy.alignment.genes import Gene
 from seqentropy.alignment.sites import AlignmentInfo
 from seqentropy.errors import InputError, plural, quoted_list, warn
-from seqentropy.table import Table
-from seqentropy.table.cells import Cells, Column, Values
-
-Names = str | Iterable[str]
+from seqentropy.table import Names, Table, find_columns
+from seqentropy.table.cells import Column, FileColumn, MemoryColumn
 
 MAX_CLASSES = 1_000
 _MOST_CODES = 30
@@ -90,10 +87,10 @@ def from_table(
         given, left_out = table.columns[target], {target}
     else:
         target = str(getattr(labels, "name", None) or "class")
-        given, left_out = Values(target, labels), set()
+        given, left_out = MemoryColumn(target, labels), set()
     if len(given) != table.rows:
         raise InputError(f"There are {len(given):,} labels for {table.rows:,} rows.")
-    as_text = names_in(table, nominal)
+    as_text = find_columns(table, nominal)
     classes, codes = coded_texts(given.texts() if target in as_text else given.categories())
     require_classes(classes, target, table.source)
     if len(classes) > max(_MOST_CODES, table.rows / 2):
@@ -104,7 +101,7 @@ def from_table(
             f"'{target}' is missing in {plural(unlabelled, 'row')}, not learned from.",
             file=table.source,
         )
-    left_out |= names_in(table, ignore)
+    left_out |= find_columns(table, ignore)
     rows = codes >= 0
     coded = [
         coded_column(name, typed_values(column, name in as_text)[rows])
@@ -127,19 +124,10 @@ def from_table(
 
 
 def _originals(labels: Column, classes: Texts) -> tuple[Any, ...]:
-    if isinstance(labels, Cells):
+    if isinstance(labels, FileColumn):
         return ()
     given = tuple(map(dict(zip(labels.texts(), labels.items, strict=True)).get, classes))
     return given if all(isinstance(label, numbers.Real) for label in given) else ()
-
-
-def names_in(table: Table, names: Names) -> set[str]:
-    """Find columns by name. Several may be given in one text, with commas between."""
-    found = set()
-    for name in map(str, [names] if isinstance(names, str) else names):
-        is_one = any(name.casefold() == own.casefold() for own in table.columns)
-        found |= set(map(table.find, [name] if is_one else name.split(",")))
-    return found
 
 
 def typed_values(column: Column, as_text: bool) -> NDArray[Any]:
@@ -147,23 +135,23 @@ def typed_values(column: Column, as_text: bool) -> NDArray[Any]:
     if as_text:
         return column.texts()
     if (measured := column.numbers()) is not None:
-        if isinstance(column, Cells):
+        if isinstance(column, FileColumn):
             _warn_of_merged_codes(column, measured)
         return measured
     values = column.categories()
-    if isinstance(column, Cells) and (stray := column.stray()):
+    if isinstance(column, FileColumn) and (problem := column.describe_non_number()):
         distinct = set(values) - {None}
         if len(distinct) > _MOST_CODES or sum("." in x or "," in x for x in distinct) > 1:
             raise InputError(
-                f"{stray}. Correct it, list it with `na` if it means 'missing', or name the "
+                f"{problem}. Correct it, list it with `na` if it means 'missing', or name the "
                 "column with `nominal` or `ignore`.",
                 file=column.source,
             )
-        warn(f"{stray}, so all its values are taken as categories.", file=column.source)
+        warn(f"{problem}, so all its values are taken as categories.", file=column.source)
     return values
 
 
-def _warn_of_merged_codes(column: Cells, measured: Floats) -> None:
+def _warn_of_merged_codes(column: FileColumn, measured: Floats) -> None:
     """Lineages 4.1 and 4.10 are one number. Zero is let be, since rounding writes 0.0 and -0.0."""
     rows = column.known & (measured != 0)
     spelled = dict(zip(column.cells[rows].tolist(), measured[rows].tolist(), strict=True))

@@ -12,7 +12,7 @@ from seqentropy.errors import InputError
 from seqentropy.gain.dataset import Dataset, coded_column, coded_texts
 from seqentropy.gain.splits import Scores, best_cut, midpoint, score_rows
 from seqentropy.measures.units import Base, units_per_bit
-from seqentropy.table.cells import Values
+from seqentropy.table.cells import MemoryColumn
 
 
 def information_gain(
@@ -96,8 +96,8 @@ def split_by(dataset: Dataset, index: int) -> Split:
 
 
 def one_attribute(values: Any, labels: Any, nominal: bool | None) -> Dataset:
-    column = Values("values", values)
-    classes, codes = coded_texts(Values("labels", labels).texts())
+    column = MemoryColumn("values", values)
+    classes, codes = coded_texts(MemoryColumn("labels", labels).texts())
     if len(column) != len(codes):
         raise InputError(f"There are {len(codes):,} labels for {len(column):,} values.")
     numbers = None if nominal else column.numbers()

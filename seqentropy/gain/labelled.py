@@ -4,9 +4,9 @@ from typing import Any, Unpack
 
 from seqentropy.alignment.alignment_options import GroupOptions, Selection
 from seqentropy.errors import InputError, OptionError
-from seqentropy.gain.dataset import Dataset, Names, from_table, warn_of_ids
+from seqentropy.gain.dataset import Dataset, from_table, warn_of_ids
 from seqentropy.gain.site_attributes import SiteCounts, count_sites
-from seqentropy.table import is_table
+from seqentropy.table import Names, is_table
 
 _FOR_TABLES_TOO = ("target", "nominal", "ignore", "alphabet", "threads")
 

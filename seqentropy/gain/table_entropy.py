@@ -8,11 +8,11 @@ import numpy as np
 
 from seqentropy._support.arrays import Floats, Ints, Texts, divide_or_nan, snap_to_zero, text_array
 from seqentropy.errors import quoted_list, warn
-from seqentropy.gain.dataset import Names, coded_texts, names_in, typed_values
+from seqentropy.gain.dataset import coded_texts, typed_values
 from seqentropy.gain.splits import total_entropy, total_gini
 from seqentropy.measures.units import Base, nats_per_unit, units_per_bit
 from seqentropy.results import Result
-from seqentropy.table import Table
+from seqentropy.table import Names, Table, find_columns
 
 _FEWEST_FOR_DENSITY = 5
 
@@ -58,7 +58,7 @@ def table_entropy(
     array([0.5])
     """
     table, unit = Table.of(columns), units_per_bit(base)
-    as_text, left_out = names_in(table, nominal), names_in(table, ignore)
+    as_text, left_out = find_columns(table, nominal), find_columns(table, ignore)
     names = text_array(name for name in table.columns if name not in left_out)
     counts, numbers = [], {}
     for index, name in enumerate(names):

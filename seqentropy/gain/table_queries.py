@@ -10,7 +10,7 @@ from seqentropy._support.arrays import Floats, Ints, Texts, text_array
 from seqentropy.errors import InputError, quoted_list, warn
 from seqentropy.gain.dataset import Attribute
 from seqentropy.table import Table
-from seqentropy.table.cells import MISSING_MARKS, Cells, Column
+from seqentropy.table.cells import MISSING_MARKS, Column, FileColumn
 from seqentropy.table.spellings import normalize_label
 
 
@@ -37,7 +37,7 @@ def values_in_table(
                 problem = f"'{attribute.name}' holds {quoted_list(unseen, 5)}, unseen in training"
                 warn(f"{problem} and so taken as missing.", file=table.source)
         elif (numbers := column.numbers()) is None:
-            problem = column.stray() or f"'{attribute.name}' holds text"
+            problem = column.describe_non_number() or f"'{attribute.name}' holds text"
             raise InputError(
                 f"{problem}, and the tree compares it with a number.", file=table.source
             )
@@ -49,7 +49,7 @@ def values_in_table(
 def _with_marks_of_training(column: Column, attribute: Attribute) -> Column:
     """What was a value in training, such as the region NA, is no mark of a missing one."""
     marks = tuple(mark for mark in MISSING_MARKS if mark not in set(attribute.values))
-    if isinstance(column, Cells) and column.dialect.na is None and marks != MISSING_MARKS:
+    if isinstance(column, FileColumn) and column.dialect.na is None and marks != MISSING_MARKS:
         return dataclasses.replace(column, dialect=column.dialect._replace(na=marks))
     return column
 

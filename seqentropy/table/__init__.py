@@ -1,16 +1,16 @@
 """Named columns, from a file or from memory, each of which can be asked for text or numbers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from seqentropy._support.arrays import Floats, Texts
-from seqentropy.errors import InputError, quoted_list
-from seqentropy.table.cells import Cells, Column, Values
+from seqentropy.errors import InputError, errors_in_file, quoted_list
+from seqentropy.table.cells import Column, MemoryColumn
 
-__all__ = ["Cells", "Table", "is_table"]
+Names = str | Iterable[str]
 
 
 def is_table(data: object) -> bool:
@@ -59,7 +59,7 @@ class Table(Mapping[str, Floats | Texts]):
             columns = dict(enumerate(columns.T, 1))
         elif not hasattr(columns, "items"):
             columns = columns.to_dict()
-        pairs = [(str(name), Values(str(name), values)) for name, values in columns.items()]
+        pairs = [(str(name), MemoryColumn(str(name), values)) for name, values in columns.items()]
         named: dict[str, Column] = dict(pairs)
         if len(named) < len(pairs):
             raise InputError(
@@ -92,15 +92,8 @@ class Table(Mapping[str, Floats | Texts]):
         >>> Table.of({"Dose": [1]}).find("dose")
         'Dose'
         """
-        typed, names = str(wanted).strip(), list(self.columns)
-        if typed in self.columns:
-            return typed
-        if len(alike := [name for name in names if name.casefold() == typed.casefold()]) == 1:
-            return alike[0]
-        if typed.isdecimal() and 1 <= int(typed) <= len(names):
-            return names[int(typed) - 1]
-        problem = f"there is no column '{typed}'. The columns are {quoted_list(names, 30)}."
-        raise InputError(problem, file=self.source)
+        with errors_in_file(self.source):
+            return find_name(str(wanted).strip(), self.columns)
 
     def to_dict(self) -> dict[str, Floats | Texts]:
         """Return the columns by name.
@@ -133,3 +126,23 @@ class Table(Mapping[str, Floats | Texts]):
 
     def __repr__(self) -> str:
         return f"<Table: {self.rows:,} rows of {quoted_list(self.columns)}>"
+
+
+def find_name(typed: str, names: Collection[str], noun: str = "column", shown: int = 30) -> str:
+    """Find a column or channel by its name, in any case, or by its number from 1."""
+    if typed in names:
+        return typed
+    if len(alike := [name for name in names if name.casefold() == typed.casefold()]) == 1:
+        return alike[0]
+    if typed.isdecimal() and 1 <= int(typed) <= len(names):
+        return list(names)[int(typed) - 1]
+    raise InputError(f"there is no {noun} '{typed}'. The {noun}s are {quoted_list(names, shown)}.")
+
+
+def find_columns(table: Table, names: Names) -> set[str]:
+    """Find several columns, which may be given in one text with commas between."""
+    found = set()
+    for name in map(str, [names] if isinstance(names, str) else names):
+        is_one = any(name.casefold() == own.casefold() for own in table.columns)
+        found |= set(map(table.find, [name] if is_one else name.split(",")))
+    return found

@@ -34,7 +34,7 @@ class Dialect(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class FileColumn:
     """A file's column. It stays text until numbers are asked for, and only then can fail."""
 
     name: str
@@ -56,7 +56,7 @@ class Cells:
         is_mark = self.dialect.missing_marks.__contains__
         return ~np.fromiter(map(is_mark, self.cells), bool, len(self.cells))
 
-    def take(self, rows: Ints | slice) -> "Cells":
+    def take(self, rows: Ints | slice) -> "FileColumn":
         return dataclasses.replace(self, cells=self.cells[rows], lines=self.lines[rows])
 
     def texts(self) -> Texts:
@@ -94,7 +94,7 @@ class Cells:
         sample = known[:: len(known) // 200 + 1]
         return 2 * sum(is_number(x) and not is_long_id(x) for x in sample) > len(sample)
 
-    def stray(self) -> str | None:
+    def describe_non_number(self) -> str | None:
         """If most cells are numbers but not all, say where the first exception is."""
         if not self.is_mostly_numbers():
             return None
@@ -103,8 +103,8 @@ class Cells:
         return f"{self.place} holds numbers, but {next(odd, 'one that is too large')}"
 
 
-class Values:
-    """A caller's column, with the methods of `Cells`. Its type decides: "1" is text."""
+class MemoryColumn:
+    """A caller's column, with the methods of `FileColumn`. Its type decides: "1" is text."""
 
     def __init__(self, name: str, values: Any) -> None:
         self.name = name
@@ -118,7 +118,7 @@ class Values:
         return len(self.items)
 
     def texts(self) -> Texts:
-        return text_array(None if is_missing(x) else as_text(x) for x in self.items)
+        return text_array(None if is_missing(x) else cell_text(x) for x in self.items)
 
     categories = texts
 
@@ -134,12 +134,12 @@ class Values:
         is_id = any(is_long_id(str(items[row])) for row in np.flatnonzero(abs(values) >= 2**53))
         return None if is_id else values
 
-    def stray(self) -> str | None:
+    def describe_non_number(self) -> str | None:
         return None
 
 
-Column = Cells | Values
+Column = FileColumn | MemoryColumn
 
 
-def as_text(value: object) -> str:
+def cell_text(value: object) -> str:
     return format_number(value) if isinstance(value, float) else str(value)

@@ -25,7 +25,9 @@ def normalize_label(value: str, ignore_case: bool = False) -> str:
 
 def join_spellings(values: Texts, place: str, file: str, ignore_case: bool) -> Texts:
     """Give a rare slip its usual spelling, and say so. Two common spellings are refused."""
-    counts, usual, joined, slips = Counter(filter(None, values)), dict[str, str](), {}, {}
+    counts = Counter(filter(None, values))
+    usual: dict[str, str] = {}
+    joined, slips = {}, {}
     for value, count in counts.most_common():
         common = usual.setdefault(normalize_label(value, ignore_case), value)
         if common == value:

@@ -14,12 +14,8 @@ from seqentropy.io.series.edf import edf_series, is_edf
 from seqentropy.io.series.text_tables import array_series, table_series, text_series
 from seqentropy.io.series.wfdb import wfdb_series
 from seqentropy.io.streams import StrPath, as_text, open_bytes, source_name, suffix_of
-from seqentropy.io.tables import (
-    TABLE_HEAD_BYTES,
-    dialect_of,
-    is_workbook,
-    workbook_table,
-)
+from seqentropy.io.tables import SEQUENCE_FORMATS, TABLE_HEAD_BYTES, dialect_of, workbook_table
+from seqentropy.io.tables.workbooks import is_workbook
 from seqentropy.series.inputs import SeriesFiles, TimeSeries, sequence_series
 
 SERIES_FORMATS = ("table", *RECORD_FORMATS, "letters")
@@ -145,7 +141,7 @@ def _series_in(
             refuse_foreign_format(text, "a series")
             yield from text_series(text, options)
         else:
-            options.warn_unless_among(["mapping", "alphabet", "input_format"], "sequences", source)
+            options.warn_of_unused(["mapping", "alphabet", "input_format"], "sequences", source)
             for batch in batches_in(text, alphabet, options.input_format):
                 if not len(batch):
                     raise InputError("the file is empty.")
@@ -159,4 +155,4 @@ def _is_table(head: str, input_format: str) -> bool:
         letters, digits = (len(re.findall(x, head)) for x in ("[A-Za-z]", r"\d"))
         has_lone_number = bool(re.search(r"(?m)^\s*-?[\d.]+\s*$", head))
         return has_lone_number or letters <= max(2 * digits, _LONGEST_HEADER)
-    return kind not in (*RECORD_FORMATS, "clustal", "stockholm", "nexus", "msf")
+    return kind not in SEQUENCE_FORMATS

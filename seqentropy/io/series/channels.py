@@ -8,11 +8,13 @@ import numpy as np
 
 from seqentropy._support.arrays import Floats
 from seqentropy.errors import InputError, quoted_list, warn
-from seqentropy.io.tables import Dialect
 from seqentropy.series.inputs import TimeSeries
 from seqentropy.series.outliers import SHORTEST_RISE
+from seqentropy.table import find_name
+from seqentropy.table.cells import Dialect
 
 Columns = str | int | Iterable[str | int] | None
+_NAMES_SHOWN = 300
 _DEFAULTS = (("alphabet", "auto"), ("input_format", "auto"), ("input_format", "table"))
 
 
@@ -25,7 +27,7 @@ class ReadingOptions(NamedTuple):
     mapping: str | None = None
     alphabet: str = "auto"
 
-    def warn_unless_among(self, used: Collection[str], kind: str, source: str) -> None:
+    def warn_of_unused(self, used: Collection[str], kind: str, source: str) -> None:
         """Warn of each option that was given, but does not apply to this kind of file."""
         given = self._asdict() | self.dialect._asdict()
         for name, value in given.items():
@@ -96,21 +98,12 @@ def _expand(lists: Iterable[str], names: Sequence[str], noun: str) -> Iterator[s
     """Yield the names in lists such as Fp1,Cz and 3-6. A name may itself hold a comma or a dash."""
     known = {name.casefold() for name in names}
     for typed in map(str.strip, lists):
-        if typed.casefold() not in known and "," in typed:
+        is_name = typed.casefold() in known
+        if not is_name and "," in typed:
             yield from _expand(filter(str.strip, typed.split(",")), names, noun)
-        elif typed.casefold() not in known and (ends := re.fullmatch(r"(\d+)-(\d+)", typed)):
+        elif not is_name and (ends := re.fullmatch(r"(\d+)-(\d+)", typed)):
             first, last = sorted(map(int, ends.groups()))
-            yield from (_find(str(number), names, noun) for number in range(first, last + 1))
+            for number in range(first, last + 1):
+                yield find_name(str(number), names, noun, _NAMES_SHOWN)
         else:
-            yield _find(typed, names, noun)
-
-
-def _find(typed: str, names: Sequence[str], noun: str) -> str:
-    """Find a column by its name, in any case, or by its number from 1."""
-    if typed in names:
-        return typed
-    if len(alike := [name for name in names if name.casefold() == typed.casefold()]) == 1:
-        return alike[0]
-    if typed.isdecimal() and 1 <= int(typed) <= len(names):
-        return names[int(typed) - 1]
-    raise InputError(f"there is no {noun} '{typed}'. The {noun}s are {quoted_list(names, 300)}.")
+            yield find_name(typed, names, noun, _NAMES_SHOWN)

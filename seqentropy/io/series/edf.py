@@ -36,7 +36,7 @@ def edf_series(
     path: StrPath, content: io.BufferedReader, options: ReadingOptions
 ) -> Iterator[TimeSeries]:
     source = source_name(path)
-    options.warn_unless_among(["column", "ignore"], "an EDF or BDF file", source)
+    options.warn_of_unused(["column", "ignore"], "an EDF or BDF file", source)
     with _parser_errors(source):
         recording = _Recording(_file_bytes(path, content))
         if recording.has_gaps():

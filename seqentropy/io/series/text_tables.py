@@ -13,9 +13,10 @@ from seqentropy._support.arrays import Floats, Ints
 from seqentropy.errors import InputError, quoted_list
 from seqentropy.io.series.channels import ReadingOptions, chosen_series
 from seqentropy.io.streams import Text, uncompressed_name
-from seqentropy.io.tables import Dialect, text_table
+from seqentropy.io.tables import text_table
 from seqentropy.series.inputs import TimeSeries, as_numbers, named_series
-from seqentropy.table import Cells, Table
+from seqentropy.table import Table
+from seqentropy.table.cells import Dialect, FileColumn
 
 _TABLE_OPTIONS = ("column", "ignore", "delimiter", "decimal", "na", "sheet")
 _SAMPLE = 1000
@@ -32,7 +33,7 @@ def text_series(text: Text, options: ReadingOptions) -> list[TimeSeries]:
             values = np.loadtxt(io.StringIO(whole), comments=None, ndmin=2)
             # NumPy passes over empty lines, which here are missing values.
             if values.shape == (whole.rstrip().count("\n") + 1, 1) and np.abs(values).max() < 2**53:
-                options.warn_unless_among([], "a table of numbers", text.source)
+                options.warn_of_unused([], "a table of numbers", text.source)
                 name, lines = uncompressed_name(text.source).stem, range(1, len(values) + 1)
                 return [named_series(values.ravel(), name, text.source, lines=lines)]
         text = dataclasses.replace(text, stream=io.StringIO(whole))
@@ -41,9 +42,9 @@ def text_series(text: Text, options: ReadingOptions) -> list[TimeSeries]:
 
 def table_series(table: Table, options: ReadingOptions) -> list[TimeSeries]:
     """Return the chosen columns all at once, so that the table's text can be let go."""
-    options.warn_unless_among(_TABLE_OPTIONS, "a table of numbers", table.source)
+    options.warn_of_unused(_TABLE_OPTIONS, "a table of numbers", table.source)
     stem = uncompressed_name(table.source).stem
-    cells = {name: x for name, x in table.columns.items() if isinstance(x, Cells)}
+    cells = {name: x for name, x in table.columns.items() if isinstance(x, FileColumn)}
     numeric = [name for name, column in cells.items() if column.is_mostly_numbers()]
     is_one_row = table.rows == 1 and len(numeric) == len(cells) > _WIDEST_ROW_OF_COLUMNS
     if is_one_row and not options.column:
@@ -69,11 +70,11 @@ def table_series(table: Table, options: ReadingOptions) -> list[TimeSeries]:
     return list(chosen_series(list(cells), numeric, load, options, table.source))
 
 
-def _numbers_of(column: Cells) -> Floats:
+def _numbers_of(column: FileColumn) -> Floats:
     if (values := column.numbers()) is not None:
         return values
-    if stray := column.stray():
-        raise InputError(f"{stray}. Correct it, or list it in `na` if it marks a missing value.")
+    if problem := column.describe_non_number():
+        raise InputError(f"{problem}. Correct it, or list it in `na` if it marks a missing value.")
     raise InputError(f"{column.place} holds text, such as {column.cells[0][:40]!r}, not numbers.")
 
 
@@ -89,7 +90,7 @@ def _with_empty_lines(values: Floats, lines: Ints) -> tuple[Floats, Ints]:
 
 
 def array_series(data: bytes, source: str, options: ReadingOptions) -> Iterator[TimeSeries]:
-    options.warn_unless_among(["column", "ignore"], "a NumPy array", source)
+    options.warn_of_unused(["column", "ignore"], "a NumPy array", source)
     try:
         array = np.load(io.BytesIO(data), allow_pickle=False).squeeze()
     except (ValueError, EOFError, SyntaxError, TokenError) as error:

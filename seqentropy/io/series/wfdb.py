@@ -49,11 +49,11 @@ def wfdb_series(path: StrPath, options: ReadingOptions) -> Iterator[TimeSeries]:
     if "::" in f"{record}.{options.beats}":
         raise InputError("the path of a WFDB record cannot hold '::'. Rename it.")
     if options.beats:
-        options.warn_unless_among(["beats"], "the intervals of `beats`", source)
+        options.warn_of_unused(["beats"], "the intervals of `beats`", source)
         intervals = _normal_intervals(wfdb, record, options.beats.lstrip("."))
         yield named_series(intervals, record.name, source)
         return
-    options.warn_unless_among(["column", "ignore"], "a WFDB record", source)
+    options.warn_of_unused(["column", "ignore"], "a WFDB record", source)
     with _parser_errors():
         header = wfdb.rdheader(str(record), rd_segments=True)
         has_segments = hasattr(header, "segments")

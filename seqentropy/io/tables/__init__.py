@@ -1,8 +1,8 @@
 """Reading tables from delimited text and from workbooks."""
 
+import array
 import io
 import itertools
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -15,14 +15,13 @@ from seqentropy.io.formats import RECORD_FORMATS, detect_format, refuse_foreign_
 from seqentropy.io.streams import StrPath, Text, as_text, open_bytes, source_name
 from seqentropy.io.tables.delimited import SAMPLE_ROWS, Row, delimited_rows, is_comment
 from seqentropy.io.tables.headers import Layout, filled_width, find_layout
-from seqentropy.io.tables.totals import rows_of_totals
+from seqentropy.io.tables.totals import without_totals
 from seqentropy.io.tables.workbooks import is_workbook, workbook_rows
 from seqentropy.table import Table
-from seqentropy.table.cells import Cells, Dialect
-
-__all__ = ["Dialect", "is_workbook"]
+from seqentropy.table.cells import Dialect, FileColumn
 
 TABLE_HEAD_BYTES = 1 << 22
+SEQUENCE_FORMATS = (*RECORD_FORMATS, "clustal", "stockholm", "nexus", "msf")
 _ROWS_AT_ONCE = 256
 """So few that they are gone before the garbage collector looks, which halves the time."""
 
@@ -68,7 +67,7 @@ def read_table(
             return workbook_table(content, source, dialect)
         text = as_text(content, source)
         refuse_foreign_format(text, "a table")
-        if (kind := detect_format(text.head)) in (*RECORD_FORMATS, "clustal", "stockholm", "nexus"):
+        if (kind := detect_format(text.head)) in SEQUENCE_FORMATS:
             raise InputError(f"this is a {str(kind).upper()} file, not a table.", file=source)
         return text_table(text, dialect)
 
@@ -95,49 +94,48 @@ def _table(rows: Iterator[Row], source: str, dialect: Dialect) -> Table:
     filled = ((line, cells) for line, raw in rows if any(cells := [*map(str.strip, raw)]))
     if not (sample := list(itertools.islice(filled, SAMPLE_ROWS))):
         raise InputError("the file is empty.")
-    layout = find_layout(sample, dialect.missing_marks)
+    layout = find_layout(sample, dialect.missing_marks, source)
     sample = [row for row in sample if row[0] >= layout.first_line]
     lines, texts = _columns(itertools.chain(sample, filled), layout, source)
     if not len(lines):
         raise InputError("there is a header but no data.")
     commas = any(has_decimal_comma(cell) for _, row in sample for cell in row if "," in cell)
     columns = [
-        Cells(name or str(number), source, own, lines, dialect, commas)
+        FileColumn(name or str(number), source, own, lines, dialect, commas)
         for number, (name, own) in enumerate(zip(layout.names, texts, strict=True), 1)
         if name or any(own)
     ]
     if repeated := [name for name, n in Counter(x.name for x in columns).items() if n > 1]:
         raise InputError(f"several columns are named {quoted_list(repeated)}. Rename them.")
-    if totals := rows_of_totals(columns[0], columns[1:]):
-        labels = quoted_list(columns[0].cells[-totals:])
-        warn(f"{labels} sums up the rows above, and is left out.", file=source, line=lines[-totals])
-        columns = [column.take(slice(-totals)) for column in columns]
-    elif re.match(r"(?i)(grand )?total\b|mean\b", label := columns[0].cells[-1]):
-        warn(
-            f"'{label}' does not sum up the rows above, so it is kept.", file=source, line=lines[-1]
-        )
-    return Table({column.name: column for column in columns}, source)
+    return Table({column.name: column for column in without_totals(columns)}, source)
 
 
 def _columns(body: Iterator[Row], layout: Layout, source: str) -> tuple[Ints, list[Texts]]:
+    """Return the line of each row of data, and the cells of each column."""
     width = len(layout.names)
-    lines, blocks, skipped = [np.empty(0, np.int64)], [np.empty((0, width), object)], []
+    lines, skipped, blocks = array.array("q"), [], [np.empty((0, width), object)]
     while chunk := list(itertools.islice(body, _ROWS_AT_ONCE)):
-        if comments := {line: x for line, x in chunk if is_comment(x, layout.width)}:
-            skipped += [line for line, x in comments.items() if len(x) >= layout.width > 1]
-            chunk = [row for row in chunk if row[0] not in comments]
-        for line, cells in (row for row in chunk if len(row[1]) != width):
-            if len(cells) < layout.width or filled_width(cells) > width:
-                raise InputError(
-                    f"the table has {plural(layout.width, 'column')}, but this row has "
-                    f"{len(cells)}: {', '.join(cells)[:60]!r}. Correct it, or set `delimiter`.",
-                    line=line,
-                )
-            cells[:] = (cells + [""] * width)[:width]
-        lines.append(np.array([line for line, _ in chunk], np.int64))
-        block = text_array(itertools.chain.from_iterable(cells for _, cells in chunk))
-        blocks.append(block.reshape(-1, width))
+        block = []
+        for line, cells in chunk:
+            if not is_comment(cells, layout.width):
+                lines.append(line)
+                block += cells if len(cells) == width else _fitted(cells, layout, line)
+            elif len(cells) >= layout.width > 1:
+                skipped.append(line)
+        blocks.append(text_array(block).reshape(-1, width))
     if skipped:
         problem = f"skipped {plural(len(skipped), 'full row')} as comments, for beginning with '#'."
         warn(problem, file=source, line=skipped[0])
-    return np.concatenate(lines), list(np.concatenate(blocks).T)
+    return np.asarray(lines, np.int64), list(np.concatenate(blocks).T)
+
+
+def _fitted(cells: list[str], layout: Layout, line: int) -> list[str]:
+    """Add or drop empty cells at the end of a row, so that it has one for each name."""
+    width = len(layout.names)
+    if len(cells) < layout.width or filled_width(cells) > width:
+        raise InputError(
+            f"the table has {plural(layout.width, 'column')}, but this row has "
+            f"{len(cells)}: {', '.join(cells)[:60]!r}. Correct it, or set `delimiter`.",
+            line=line,
+        )
+    return (cells + [""] * width)[:width]

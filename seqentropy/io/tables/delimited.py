@@ -58,16 +58,25 @@ def _delimiter_of(sample: list[str], decimal: str | None) -> str:
     marks = "".join(x for x in "\t;, " if 2 * sum(x in line for line in lower) > len(lower))
     if marks and all(is_number(line) or line in MISSING_MARKS for line in lower):
         return _one_number_or_two(filled, marks[0], decimal)
-    if marks.startswith(";,") and decimal != ",":  # a cell may list items, as a lineage does
-        first = next(index for index, line in enumerate(lines) if ";" in line)
-        commas, semicolons = ({x.count(mark) for x in lines[max(first - 1, 0) :]} for mark in ",;")
-        finds_numbers = any(map(is_number, lower[-1].split(";")))
-        return ";" if len(commas) > 1 or (len(semicolons) == 1 and finds_numbers) else ","
+    if marks.startswith(";,") and decimal != ",":
+        return _semicolon_or_comma(lines)
     if marks == ", " and all(is_number(x) for line in lines for x in line.split() if "," in x):
-        return " "
+        return " "  # the commas are decimal marks
     if marks == " " and " " not in lines[0] and not any(map(is_number, lower[-1].split())):
         return _NO_DELIMITER  # one name above values such as "dark red"
     return marks[:1] or _NO_DELIMITER
+
+
+def _semicolon_or_comma(lines: list[str]) -> str:
+    """Semicolons give way if only the commas fit: a cell may list items, as a lineage does."""
+    first = next(index for index, line in enumerate(lines) if ";" in line)
+    table = lines[max(first - 1, 0) :]
+
+    def fits(mark: str) -> bool:
+        return len({line.count(mark) for line in table}) == 1
+
+    has_numbers = any(map(is_number, lines[-1].split(";")))
+    return ";" if not fits(",") or (fits(";") and has_numbers) else ","
 
 
 def _one_number_or_two(lines: list[str], mark: str, decimal: str | None) -> str:

@@ -1,4 +1,4 @@
-"""Finding rows of totals at the end of a table."""
+"""Leaving out rows of totals at the end of a table."""
 
 import itertools
 import re
@@ -6,10 +6,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from seqentropy._support.arrays import Floats
-from seqentropy._support.numerals import is_number
-from seqentropy.errors import InputError
-from seqentropy.table.cells import Cells
+from seqentropy._support.arrays import Floats, Texts
+from seqentropy.errors import InputError, quoted_list, warn
+from seqentropy.table.cells import FileColumn
 
 _STATISTICS: dict[str, Callable[[Floats], list[float]]] = {
     r"(grand )?totals?|sum": lambda x: [x.sum(), x.mean(), len(x)],
@@ -26,15 +25,27 @@ _ALSO_GENES = ("N", "MIN", "MAX")
 """A gene's value can equal the count or an extreme by chance, so one such row alone is data."""
 
 
-def rows_of_totals(labels: Cells, columns: list[Cells]) -> int:
-    """Count the last rows that name a statistic, and hold that statistic of the rows above."""
-    named = list(itertools.takewhile(bool, map(_statistic, labels.cells[:1:-1])))
+def without_totals(columns: list[FileColumn]) -> list[FileColumn]:
+    """Leave out the last rows that name a statistic, and hold that statistic of the rows above."""
+    labels, lines, source = columns[0].cells, columns[0].lines, columns[0].source
+    if count := _count_totals(labels, columns[1:]):
+        problem = f"{quoted_list(labels[-count:])} sums up the rows above, and is left out."
+        warn(problem, file=source, line=lines[-count])
+        return [column.take(slice(-count)) for column in columns]
+    if re.match(r"(?i)(grand )?total\b|mean\b", labels[-1]):
+        problem = f"'{labels[-1]}' does not sum up the rows above, so it is kept."
+        warn(problem, file=source, line=lines[-1])
+    return columns
+
+
+def _count_totals(labels: Texts, columns: list[FileColumn]) -> int:
+    named = list(itertools.takewhile(_statistic, reversed(labels[2:])))
     for count in range(min(len(named), 2 * len(_STATISTICS)), 0, -1):
-        rows, end = range(len(labels) - count, len(labels)), len(labels) - count
-        if count == 1 and labels.cells[-1].upper() in _ALSO_GENES:
+        if count == 1 and labels[-1].upper() in _ALSO_GENES:
             break
-        if set(labels.cells[end:]).isdisjoint(labels.cells[:end]) and all(
-            _is_total(named[len(labels) - 1 - row], columns, row, end) for row in rows
+        end = len(labels) - count
+        if set(labels[end:]).isdisjoint(labels[:end]) and all(
+            _is_total(_statistic(labels[row]), columns, row, end) for row in range(end, len(labels))
         ):
             return count
     return 0
@@ -44,21 +55,20 @@ def _statistic(label: str) -> str:
     return next((x for x in _STATISTICS if re.fullmatch(f"(?i)({x})( .*|:)?", label)), "")
 
 
-def _is_total(statistic: str, columns: list[Cells], row: int, end: int) -> bool:
-    filled = [column for column in columns if is_number(column.cells[row])]
-    if not filled or any(x.known[row] and x.cells[row] != "-" for x in columns if x not in filled):
+def _is_total(statistic: str, columns: list[FileColumn], row: int, end: int) -> bool:
+    """Say whether all that a row holds is that statistic of the rows before `end`."""
+    filled = [column for column in columns if column.known[row] and column.cells[row] != "-"]
+    return bool(filled) and all(_holds_statistic(statistic, x, row, end) for x in filled)
+
+
+def _holds_statistic(statistic: str, column: FileColumn, row: int, end: int) -> bool:
+    try:
+        values = column.take(np.r_[:end, row]).numbers()
+    except InputError:
         return False
-    for column in filled:
-        try:
-            values = column.take(np.r_[:end, row]).numbers()
-        except InputError:
-            return False
-        if values is None or len(above := values[:-1][~np.isnan(values[:-1])]) < 2:
-            return False
-        # A total of rounded values may be a little off, and it is rounded itself.
-        decimals = len(re.sub(r"^.*[.,]|^\d+$", "", column.cells[row].lstrip("-")))
-        if not np.isclose(
-            _STATISTICS[statistic](above), values[-1], 1e-3, 0.5 * 0.1**decimals
-        ).any():
-            return False
-    return True
+    if values is None or len(above := values[:-1][~np.isnan(values[:-1])]) < 2:
+        return False
+    # A total of rounded values may be a little off, and it is rounded itself.
+    decimals = len(re.sub(r"^.*[.,]|^\d+$", "", column.cells[row].lstrip("-")))
+    expected = _STATISTICS[statistic](above)
+    return bool(np.isclose(expected, values[-1], rtol=1e-3, atol=0.5 * 0.1**decimals).any())

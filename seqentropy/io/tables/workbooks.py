@@ -9,7 +9,7 @@ from typing import Any
 from seqentropy.errors import InputError, quoted_list, warn
 from seqentropy.io.entries import parser_errors
 from seqentropy.io.tables.delimited import Row
-from seqentropy.table.cells import as_text
+from seqentropy.table.cells import cell_text
 
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MOST_ROWS_OF_NOTES = 5
@@ -32,18 +32,25 @@ def workbook_rows(content: bytes, source: str, sheet: str | None) -> Iterator[Ro
         xml = zipfile.ZipFile(io.BytesIO(content)).read("content.xml") if is_ods else b""
     if not (filled := {name: rows for name, rows in cells.items() if rows}):
         return iter(())
-    if sheet is None:
-        long = [name for name, rows in filled.items() if len(rows) > _MOST_ROWS_OF_NOTES]
-        chosen = long or [name for name, rows in filled.items() if len(rows[0]) > 1] or list(filled)
-    else:
-        chosen = [name for name in filled if name.casefold() == sheet.casefold()]
-    if len(chosen) != 1:
-        raise InputError(f"choose one of the sheets {quoted_list(filled)} with `sheet`.")
+    name = _choose_sheet(filled, sheet)
     if re.search(rb'number-rows-spanned="(?!1")', xml):
         warn("merged cells are read as missing but for the first. Save it as XLSX.", file=source)
-    rows = filled[chosen[0]]
-    _fill_merged(rows, [] if is_ods else sheets[chosen[0]].merged_cell_ranges)
-    return enumerate(([*map(as_text, row)] for row in rows), 1)
+    if not is_ods:
+        _fill_merged(filled[name], sheets[name].merged_cell_ranges)
+    return enumerate(([*map(cell_text, row)] for row in filled[name]), 1)
+
+
+def _choose_sheet(sheets: dict[str, list[list[Any]]], wanted: str | None) -> str:
+    """By default take the one that is longer than notes are, or else the one with columns."""
+    if wanted is None:
+        long = [name for name, rows in sheets.items() if len(rows) > _MOST_ROWS_OF_NOTES]
+        wide = [name for name, rows in sheets.items() if len(rows[0]) > 1]
+        chosen = long or wide or list(sheets)
+    else:
+        chosen = [name for name in sheets if name.casefold() == wanted.casefold()]
+    if len(chosen) != 1:
+        raise InputError(f"choose one of the sheets {quoted_list(sheets)} with `sheet`.")
+    return chosen[0]
 
 
 def _fill_merged(
@@ -60,6 +67,6 @@ def _fill_merged(
     filled = [len(row) - row.count("") for row in rows]
     header = filled.index(max(filled))
     for (top, left), (bottom, right) in ranges:
-        is_value = top > header and right - left + 1 < filled[header]
-        for row in rows[top : bottom + 1] if is_value else ():
-            row[left : right + 1] = [row[left]] * len(row[left : right + 1])
+        if top > header and right - left + 1 < filled[header]:
+            for row in rows[top : bottom + 1]:
+                row[left : right + 1] = [row[left]] * len(row[left : right + 1])

@@ -1,0 +1,150 @@
+import pytest
+from clean_table import CLEAN
+from hypothesis import given
+from hypothesis import strategies as st
+
+import seqentropy as se
+
+BEATS = "0.9,900\n1.7,800\n2.7,1000\n3.5,800\n"
+AROUND_BEATS = {
+    "wide metadata": "Name,X\nAge,45\nWeight,80\ntime,rr\n" + BEATS,
+    "metadata and no header": "Age,45\nWeight,80\n\n" + BEATS,
+    "a numbered column": "#,rr\n" + BEATS,
+    "numpy": "# beat,rr\n1,900\n2,800\n3,1000\n4,800\n",
+    "pandas": ",0\n0,900\n1,800\n2,1000\n3,800\n",
+    "physionet": "'Elapsed time','RR'\n'hh:mm:ss.mmm','ms'\n" + BEATS,
+    "thousands dots": "t;rr\n0,9;900\n1,7;800\n2,7;1.000\n3,5;800\n",
+    "a stray note": "t,rr,\n0.9,900,cough\n1.7,800,\n2.7,1000,\n3.5,800,\n",
+    "row names from R": 'rr\tx\n"a"\t900\t1\n"b"\t800\t1\n"c"\t1000\t2\n"d"\t800\t2\n',
+}
+TEXT_ONLY = "sunny,no\nrain,yes\nsunny,yes\nrain,no\n"
+
+
+@pytest.mark.parametrize("name", AROUND_BEATS)
+def test_nothing_around_the_beats_is_measured(name, save):
+    assert se.read_series(save("a", AROUND_BEATS[name]), column=2).tolist() == [900, 800, 1000, 800]
+
+
+@pytest.mark.parametrize(
+    ("above", "names"),
+    [
+        ("", "1 2"),
+        ("sky,play\n", "sky play"),
+        ("Tennis days, by sky\nsky,play\n", "sky play"),
+        ("sky,\n", "sky 2"),
+    ],
+)
+def test_a_table_of_text_loses_no_row(above, names, save):
+    table = se.read_table(save("a", above + TEXT_ONLY))
+    assert (list(table), table.rows) == (names.split(), 4)
+
+
+@pytest.mark.parametrize("header", ["gene,2019,2020,2021", "gene,1,2,3"])
+@pytest.mark.parametrize("title", ["", "Counts,,,\n"])
+def test_names_may_be_numbers(title, header, save):
+    table = se.read_table(save("a", f"{title}{header}\nabc,1,5,2\nxyz,2,3,1\n"))
+    assert list(table) == header.split(",")
+
+
+def test_whole_numbers_above_fractions_are_names(save):
+    assert list(se.read_table(save("a", "gene,0,24\nabc,1.5,2.5\nxyz,2.5,3.5\n"))) == [
+        "gene",
+        "0",
+        "24",
+    ]
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["Ann", "Bob", "Cy", "Di", "s1", "s2"]),
+            st.sampled_from(["a", "b", "rare", "31", "40", "ND"]),
+            st.booleans(),
+        ),
+        min_size=1,
+        max_size=9,
+    )
+)
+def test_no_empty_line_or_odd_value_makes_a_row_of_data_the_header(tmp_path_factory, rows):
+    text = "name,value\n" + "".join(f"{name},{value}\n" + "\n" * gap for name, value, gap in rows)
+    (path := tmp_path_factory.mktemp("table") / "a").write_text(text)
+    table = se.read_table(path)
+    assert (list(table), table.rows) == (["name", "value"], len(rows))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "seq1,seq2,class\nseq10,seq20,same\nseq11,seq21,same\nseq12,seq22,same\n",
+        "seq1,seq2\nseq10,seq20\nseq11,seq21\nseq12,seq22\n",
+        "strain,resistant\nOslo,resistant\nLima,susceptible\nPune,resistant\n",
+        "16S,18S\n1,2\n3,4\n5,6\n",
+        "id,taxa\n1,a;b\n2,a;c\n3,a;d\n",
+        "colour,n\n#ff0000,1\n#00ff00,2\n#0000ff,3\n",
+        "cap,gill\nc,d\nx,n\nb,k\n",
+    ],
+)
+@pytest.mark.parametrize("title", ["", "Results\n"])
+def test_a_clean_file_is_read_as_it_is(title, text, save):
+    table = se.read_table(save("a", title + text))
+    assert (list(table), table.rows) == (text.split()[0].split(","), 3)
+
+
+def test_full_rows_that_are_skipped_as_comments_are_reported(save):
+    with pytest.warns(se.InputWarning, match="line 4: skipped 1 full row"):
+        assert se.read_table(save("a", CLEAN.replace("cleo", "# cleo"))).rows == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "first_name"),
+    [
+        ("MN908947.3,China OK091006.1,Peru OK091017.1,Peru MW123456.1,Peru", "1"),
+        ("China,MN908947 Peru,OK091006 Peru,OK091017 Peru,MW123456", "1"),
+        ("fog,hot,calm,yes sun,hot,calm,no sun,cold,calm,yes sun,hot,windy,no", "1"),
+        ("snp101,class snp111,a snp121,b snp131,b", "snp101"),
+        ("taxon,resistant ab,resistant cd,sensitive ef,resistant", "taxon"),
+        ("seq_id,resistant ab,resistant cd,sensitive ef,resistant", "seq_id"),
+    ],
+)
+def test_a_first_row_of_text_is_a_header_or_data(text, first_name, save):
+    assert next(iter(se.read_table(save("a", text.replace(" ", "\n"))))) == first_name
+
+
+@pytest.mark.parametrize("rows", ["d,d\n,\n", "d,d\nunit=none,class\n"])
+def test_oranges_rows_above_text(rows, save):
+    assert se.read_table(save("a", f"sky,play\n{rows}{TEXT_ONLY}")).rows == 4
+
+
+@pytest.mark.parametrize("header", ["", "id\tgroup\n", "#SampleID\tgroup\n"])
+def test_groups_need_no_header(header, save):
+    assert se.read_groups(save("a", header + "s1\t01\ns2\t01\ns3\t1\ns4\t01\n")) == {
+        "s1": "01",
+        "s2": "01",
+        "s3": "1",
+        "s4": "01",
+    }
+
+
+def test_numbered_ids_show_that_there_is_no_header(save):
+    assert se.read_table(save("a", "s09,outgroup\ns10,pig\ns11,pig\n")).rows == 3
+
+
+@pytest.mark.parametrize("header", ["", "id\tclade\n"])
+def test_a_first_sample_unlike_the_rest_keeps_its_group(header, save):
+    rows = "reference\t" + ("outgroup" if header else "2") + "\ns1\t1\ns2\t1\ns3\t2\ns4\t2\n"
+    assert len(se.read_groups(save("a", header + rows))) == 5
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Oslo,pig Lima,cow Pune,hen Bern,goat",
+        "fog,yes sun,no sun,yes sun,no",
+        "alanine glycine serine valine",
+        "smoker,drinker,ill smoker,drinker,yes non,non,no smoker,non,yes",
+    ],
+)
+def test_a_header_that_could_be_data_is_reported(text, save):
+    with pytest.warns(se.InputWarning, match="line 1: .* is taken as the header, but could be"):
+        table = se.read_table(save("a", text.replace(" ", "\n")))
+    assert (list(table), table.rows) == (text.split()[0].split(","), 3)
