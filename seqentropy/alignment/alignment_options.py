@@ -78,7 +78,7 @@ class GroupOptions(AlignmentOptions, total=False):
     groups
         A mapping from id to group, a group for each row in order, or a table of metadata.
     target
-        The table's column of groups. It is needed if the table has over two columns.
+        The table's column of groups. It is needed if there are over two, and none is "group".
     id_column
         The table's column of ids. By default the one whose values match most rows.
     name_field

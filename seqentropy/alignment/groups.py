@@ -49,19 +49,25 @@ class Grouping:
         if groups is None:
             return cls(name_field=selection.name_field, by=by)
         if hasattr(groups, "columns"):
-            columns = selection.target, selection.id_column, selection.nominal
-            table = Table.of(groups)
-            ids, labels, header = ids_and_labels(table, *columns, pieces)
-            could_be_data = table.source and not by and not "".join(header).isdecimal()
-            with errors_in_file(table.source):
-                grouping = cls._by_id(ids, labels, by)
-            return replace(grouping, header=header) if could_be_data else grouping
+            return cls._of_table(Table.of(groups), selection, pieces)
         if selection.target is not None or selection.id_column is not None:
             raise OptionError("`target` and `id_column` are for a table as `groups`.")
         if hasattr(groups, "items"):
             pairs = list(groups.items())
             return cls._by_id([str(x).strip() for x, _ in pairs], [x for _, x in pairs], by)
         return cls(_as_groups(groups, by), by=by)
+
+    @classmethod
+    def _of_table(
+        cls, table: Table, selection: Selection, pieces: Iterable[Alignment]
+    ) -> "Grouping":
+        ids, labels, header = ids_and_labels(
+            table, selection.target, selection.id_column, selection.nominal, pieces
+        )
+        with errors_in_file(table.source):
+            grouping = cls._by_id(ids, labels, selection.by)
+        could_be_data = table.source and not selection.by and not "".join(header).isdecimal()
+        return replace(grouping, header=header) if could_be_data else grouping
 
     @classmethod
     def _by_id(cls, ids: list[str], labels: Iterable[Any], by: str | None) -> "Grouping":
@@ -79,9 +85,10 @@ class Grouping:
             return self.labels[matches.rows - 1] if matches.rows <= len(self.labels) else None
         if not (found := self.index.find(title)):
             return self.header[1] if self.header and title.split()[:1] == [self.header[0]] else None
+        match, entry = found
         # Rows may share a name, as a protein's domains do, but not a whole id.
-        matches.entries[found[1]] += found[0] == Match.EXACT
-        return self.labels[found[1]]
+        matches.entries[entry] += match == Match.EXACT
+        return self.labels[entry]
 
     def report(self, matches: GroupMatches, file: str) -> None:
         """Once all rows have gone by, tell of the rows and ids that found no partner."""
@@ -134,16 +141,20 @@ def ids_and_labels(
     target: str | None,
     id_column: str | None,
     nominal: Names,
-    pieces: Iterable[Alignment],
+    pieces: Iterable[Alignment] | None = None,
 ) -> tuple[list[str], Iterable[str | None], tuple[str, str]]:
-    """Return a table's ids, groups and their names. By default the ids best match some rows."""
-    target = None if target is None else table.find(target)
-    if len(table) < 2 or (target is None and len(table) > 2):
-        wanted = "choose the groups with `target`" if len(table) > 2 else "groups need their ids"
-        raise InputError(f"{wanted}. The columns are {quoted_list(table, 30)}.", file=table.source)
+    """Return a table's ids, its groups, and the names of those two columns.
+
+    By default the ids are the column that best matches the rows of `pieces`, or else the first.
+    """
+    if len(table) < 2:
+        problem = f"groups need their ids. The columns are {quoted_list(table)}."
+        raise InputError(problem, file=table.source)
+    id_column = None if id_column is None else table.find(id_column)
+    target = _default_target(table, id_column) if target is None else table.find(target)
     if id_column is None:
-        id_column = _best_id_column(table, [x for x in table if x != target], pieces)
-    id_column = table.find(id_column)
+        others = [name for name in table if name != target]
+        id_column = others[0] if pieces is None else _best_id_column(table, others, pieces)
     ids = _ids_in(table, id_column)
     if repeated := _repeated(ids):
         raise InputError(
@@ -155,6 +166,17 @@ def ids_and_labels(
     is_as_typed = target in find_columns(table, nominal)
     labels = table.columns[target]
     return ids, labels.texts() if is_as_typed else labels.categories(), (id_column, target)
+
+
+def _default_target(table: Table, id_column: str | None) -> str | None:
+    """A wide table's groups are in its column `group`. Of two columns, the ids decide."""
+    if len(table) == 2:
+        return None
+    named = [name for name in table if name.casefold() == "group" and name != id_column]
+    if len(named) != 1:
+        problem = f"choose the groups with `target`. The columns are {quoted_list(table, 30)}."
+        raise InputError(problem, file=table.source)
+    return named[0]
 
 
 def _ids_in(table: Table, name: str) -> list[str]:

@@ -25,9 +25,9 @@ def read_groups(
     path
         A text table or a workbook.
     target
-        The column of groups. It is needed if the table has over two columns.
+        The column of groups. It is needed if there are over two columns, and none is named "group".
     id_column
-        The column of ids, by default the first.
+        The column of ids, by default the first that is not `target`.
     nominal
         Keep the groups exactly as typed, even those that differ only in case.
     **options
@@ -44,7 +44,6 @@ def read_groups(
     'bird'
     """
     table = read_table(path, **options)
-    id_column = id_column or next(iter(table))
     as_typed = list(table) if nominal else ()
-    ids, labels, _ = ids_and_labels(table, target, id_column, as_typed, ())
+    ids, labels, _ = ids_and_labels(table, target, id_column, as_typed)
     return {name: label for name, label in zip(ids, labels, strict=True) if name}

@@ -130,6 +130,27 @@ def test_the_ids_are_the_column_that_matches_most_rows(read, save):
     assert list(zip(profile.group, profile.consensus, strict=True)) == [("B", "C"), ("A", "A")]
 
 
+@pytest.mark.parametrize(
+    "text", ["id,age,Group\ns1,3,x\ns2,5,y\n", "group,id,age\nx,s1,3\ny,s2,5\n"]
+)
+def test_a_column_named_group_needs_no_target(text, save):
+    path, rows = save("g.csv", text), {"s1": "A", "s2": "C"}
+    assert se.column_entropy(rows, groups=se.read_table(path)).group.tolist() == ["x", "y"]
+    assert se.read_groups(path) == {"s1": "x", "s2": "y"}
+    assert se.read_groups(path, "age", id_column="id") == {"s1": "3", "s2": "5"}
+
+
+def test_a_wide_table_with_no_column_named_group_needs_a_target(save):
+    with pytest.raises(se.InputError, match="choose the groups with `target`"):
+        se.read_groups(save("g.csv", "id,age,host\ns1,3,x\ns2,5,y\n"))
+
+
+def test_nominal_takes_a_list_for_groups_as_for_attributes(save):
+    table = se.read_table(save("g.csv", "id,group,age\na,Lac,1\nb,lac,2\nc,Lac,3\nd,lac,4\n"))
+    found = se.column_entropy(dict.fromkeys("abcd", "A"), groups=table, nominal="age,group")
+    assert found.group.tolist() == ["Lac", "lac"]
+
+
 def test_the_column_of_ids_can_be_named(save):
     table = se.read_table(save("g.csv", "a,b,host\ns1,s2,x\ns2,s1,y\n"))
     rows = alignment(save, fasta("A", "C"))
