@@ -61,6 +61,8 @@ DOUBTFUL = {
     "rr\n8l2\n790\n801\n805\n": "'8l2' on line 2",
     "84l\n790\n801\n805\n": "'84l' on line 1",
     "rr\n991\n1.012\n981\n": "dot could mark",
+    "991\n1.012\n981\n": "dot could mark",
+    "1.012\n1.100\n981": "dot could mark",
     "id,x\np1,<0.1\np2,0.5\np3,0.7\np4,1\n": "'<0.1' on line 2",
     "name,age\nAnn,unknown\nBob,31\nCy,40\nDi,35\n": "'unknown' on line 2",
     "name,group\nAnn,a,F\nBob,b,M\nCy,a,M\n": "2 names, but the rows have 3",
@@ -87,6 +89,13 @@ def test_a_series_as_people_export_it_reads_like_the_bare_one(name, save):
 def test_doubt_is_refused_with_its_cause(text, save):
     with pytest.raises(se.InputError, match=DOUBTFUL[text]):
         se.read_series(save("a", text))
+
+
+def test_a_thousands_dot_far_down_a_bare_column_is_noticed(save):
+    path = save("a", "812\n" * 500 + "1.012\n")
+    with pytest.raises(se.InputError, match="dot could mark"):
+        se.read_series(path)
+    assert se.read_series(path, decimal=",")[-1] == 1012
 
 
 def test_one_row_is_a_series(save):

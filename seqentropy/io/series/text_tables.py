@@ -1,6 +1,5 @@
 """Series from the columns of a table or of a NumPy array."""
 
-import contextlib
 import dataclasses
 import io
 import re
@@ -26,18 +25,29 @@ _WIDEST_ROW_OF_COLUMNS = 3
 
 def text_series(text: Text, options: ReadingOptions) -> list[TimeSeries]:
     """Read a text table. NumPy reads a bare column of numbers, which is ten times as fast."""
-    is_plain = not (options.column or options.ignore or options.dialect != Dialect())
-    if is_plain and re.fullmatch(r"(?:[-+.\deE]++\n)++[-+.\deE]*", text.head[:_SAMPLE]):
+    has_options = options.column or options.ignore or options.dialect != Dialect()
+    if not has_options and re.fullmatch(r"(?:[-+.\deE]++\n)++[-+.\deE]*", text.head[:_SAMPLE]):
         whole = text.stream.read()
-        with contextlib.suppress(ValueError):
-            values = np.loadtxt(io.StringIO(whole), comments=None, ndmin=2)
-            # NumPy passes over empty lines, which here are missing values.
-            if values.shape == (whole.rstrip().count("\n") + 1, 1) and np.abs(values).max() < 2**53:
-                options.warn_of_unused([], "a table of numbers", text.source)
-                name, lines = uncompressed_name(text.source).stem, range(1, len(values) + 1)
-                return [named_series(values.ravel(), name, text.source, lines=lines)]
+        if (values := _bare_column(whole)) is not None:
+            options.warn_of_unused([], "a table of numbers", text.source)
+            name, lines = uncompressed_name(text.source).stem, range(1, len(values) + 1)
+            return [named_series(values, name, text.source, lines=lines)]
         text = dataclasses.replace(text, stream=io.StringIO(whole))
     return table_series(text_table(text, options.dialect), options)
+
+
+def _bare_column(text: str) -> Floats | None:
+    """Read a number a line, or return `None` if some rule for tables could apply."""
+    has_decimal_point = re.search(r"\b0\.|\.\d{1,2}\n|\.\d{4}", text[:_SAMPLE])
+    if not has_decimal_point and "." in text and re.search(r"\n\d{3}\n", f"\n{text}\n"):
+        return None  # 991 beside 1.012
+    try:
+        values = np.loadtxt(io.StringIO(text), comments=None, ndmin=2)
+    except ValueError:
+        return None
+    # NumPy passes over empty lines, which here are missing values.
+    has_every_line = values.shape == (text.rstrip().count("\n") + 1, 1)
+    return values.ravel() if has_every_line and np.abs(values).max() < 2**53 else None
 
 
 def table_series(table: Table, options: ReadingOptions) -> list[TimeSeries]:
@@ -101,11 +111,10 @@ def array_series(data: bytes, source: str, options: ReadingOptions) -> Iterator[
     if columns.shape[0] >= columns.shape[1]:  # time runs along the longer side
         columns = columns.T
     names = [str(number) for number in range(1, len(columns) + 1)]
+    stem = uncompressed_name(source).stem
 
     def load(name: str) -> TimeSeries:
         values = as_numbers(columns[int(name) - 1]).ravel()
-        return named_series(
-            values, name if len(names) > 1 else uncompressed_name(source).stem, source
-        )
+        return named_series(values, name if len(names) > 1 else stem, source)
 
     return chosen_series(names, names, load, options, source)
