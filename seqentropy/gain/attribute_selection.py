@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import Any, NamedTuple, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,21 +12,15 @@ from seqentropy._support.arrays import Ints, text_array
 from seqentropy.errors import require_whole
 from seqentropy.gain.dataset import Dataset
 from seqentropy.gain.information_gain import split_by
-from seqentropy.gain.labelled import Source, labelled_rows
+from seqentropy.gain.labelled import DatasetOptions, labelled_rows
 from seqentropy.gain.permutations import GainKernel
 from seqentropy.gain.ranking import Gains
 from seqentropy.gain.splits import TIE, first_best
 from seqentropy.measures.units import Base, units_per_bit
 
 
-class _Step(NamedTuple):
-    attribute: str
-    known: int
-    gain: float
-
-
 def select_attributes(
-    data: Any, labels: Any = None, *, select: int, base: Base = 2, **source: Unpack[Source]
+    data: Any, labels: Any = None, *, select: int, base: Base = 2, **source: Unpack[DatasetOptions]
 ) -> Gains:
     """Pick at most `select` attributes, each time the one that raises the joint gain most.
 
@@ -52,12 +46,16 @@ def select_attributes(
     (array(['1', '3'], dtype=object), array([1., 2.]))
     """
     select = require_whole("select", select, 1, 10_000)
-    unit, dataset = units_per_bit(base), labelled_rows(data, labels, **source)
-    steps = list(itertools.islice(_greedy_steps(dataset), select))
+    unit, dataset = units_per_bit(base), labelled_rows(data, labels, source)
+    names, known, gains = [], [], []
+    for index, rows, gain in itertools.islice(_greedy_steps(dataset), select):
+        names.append(dataset.attributes[index].name)
+        known.append(rows)
+        gains.append(gain * unit)
     return Gains(
-        attribute=text_array(step.attribute for step in steps),
-        known=np.array([step.known for step in steps], np.int64),
-        gain=np.array([step.gain for step in steps]) * unit,
+        attribute=text_array(names),
+        known=np.array(known, np.int64),
+        gain=np.array(gains),
         base=base,
         target=dataset.target,
         rows=len(dataset),
@@ -66,21 +64,23 @@ def select_attributes(
     )
 
 
-def _greedy_steps(dataset: Dataset) -> Iterator[_Step]:
+def _greedy_steps(dataset: Dataset) -> Iterator[tuple[int, int, float]]:
+    """Yield the next attribute, the rows known at all so far, and their joint gain."""
     branches = [split_by(dataset, index).branches for index in range(len(dataset.attributes))]
-    gains, pattern, best = GainKernel(dataset), np.zeros(len(dataset), np.int64), 0.0
+    kernel, chosen_codes, best = GainKernel(dataset), np.zeros(len(dataset), np.int64), 0.0
     while branches:
-        tried = progress.tracked(branches, "selecting", len(branches), "attribute")
-        found = np.array(
-            [gains.of(_joined(pattern, own), gains.observed, numeric=False)[0] for own in tried]
-        )
-        if found.max() <= best + TIE:
+        gains = np.empty(len(branches))
+        for index in progress.tracked(range(len(gains)), "selecting", len(gains), "attribute"):
+            codes = _joint_codes(chosen_codes, branches[index])
+            [gains[index]] = kernel.of(codes, kernel.observed, numeric=False)
+        if gains.max() <= best + TIE:
             return
-        chosen = first_best(found)
-        together, best = _joined(pattern, branches[chosen]), float(found[chosen])
-        pattern = np.where(together < 0, -1, np.unique(together, return_inverse=True)[1])
-        yield _Step(dataset.attributes[chosen].name, int(np.count_nonzero(pattern >= 0)), best)
+        index = first_best(gains)
+        codes, best = _joint_codes(chosen_codes, branches[index]), float(gains[index])
+        chosen_codes = np.where(codes < 0, -1, np.unique(codes, return_inverse=True)[1])
+        yield index, int(np.count_nonzero(codes >= 0)), best
 
 
-def _joined(pattern: Ints, codes: NDArray[Any]) -> Ints:
-    return np.where((codes < 0) | (pattern < 0), -1, pattern * (int(codes.max()) + 1) + codes)
+def _joint_codes(first: Ints, second: NDArray[Any]) -> Ints:
+    """Give each pair of values a code, which is -1 if either is unknown."""
+    return np.where((first < 0) | (second < 0), -1, first * (int(second.max()) + 1) + second)

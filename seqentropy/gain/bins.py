@@ -132,6 +132,7 @@ def _cuts(dataset: Dataset, attribute: int) -> Floats:
 
 
 def _is_accepted(labels: Ints, below: int) -> bool:
+    """Test N × gain > log₂(N − 1) + log₂(3ᵏ − 2) − kH + k₁H₁ + k₂H₂, for k classes in N rows."""
     parts = (labels, labels[:below], labels[below:])
     counts = np.array([np.bincount(part, minlength=labels.max() + 1) for part in parts])
     bits, classes = total_entropy(counts), np.count_nonzero(counts, axis=1)
@@ -141,8 +142,7 @@ def _is_accepted(labels: Ints, below: int) -> bool:
 
 
 def _bins(numbers: Floats, cuts: Floats) -> Texts:
-    edges = itertools.pairwise(["-inf", *map(format_number, cuts), "inf"])
-    names = text_array(
-        [*(f"({low}, {high}{')' if high == 'inf' else ']'}" for low, high in edges), None]
-    )
+    edges = ["-inf", *map(format_number, cuts)]
+    closed = [f"({low}, {high}]" for low, high in itertools.pairwise(edges)]
+    names = text_array([*closed, f"({edges[-1]}, inf)", None])
     return names[np.where(np.isnan(numbers), -1, np.searchsorted(cuts, numbers))]

@@ -30,7 +30,7 @@ class Attribute(NamedTuple):
         return self.values.dtype != object
 
 
-class Sites(NamedTuple):
+class SiteLayout(NamedTuple):
     """How an alignment's columns were named and read, which another must follow."""
 
     alphabet: str
@@ -54,10 +54,10 @@ class Dataset:
     classes: Texts
     labels: Ints
     source: str = ""
-    sites: Sites | None = None
-    info: AlignmentInfo | None = None
     originals: tuple[Any, ...] = ()
     """The classes as the numbers or booleans that a caller gave."""
+    sites: SiteLayout | None = None
+    info: AlignmentInfo | None = None
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -68,9 +68,13 @@ class Dataset:
 
     def sorted_by(self, attribute: int) -> tuple[NDArray[np.signedinteger], Ints]:
         """Return the codes and labels of the rows where an attribute is known, in its order."""
-        codes = self.codes[attribute]
-        rows = np.argsort(codes, kind="stable")[np.count_nonzero(codes < 0) :]
-        return codes[rows], self.labels[rows]
+        rows = known_in_order(self.codes[attribute])
+        return self.codes[attribute, rows], self.labels[rows]
+
+
+def known_in_order(codes: NDArray[np.signedinteger]) -> Ints:
+    """Return the indexes that sort some codes, without those of the unknown values."""
+    return np.argsort(codes, kind="stable")[np.count_nonzero(codes < 0) :]
 
 
 def from_table(
@@ -91,42 +95,27 @@ def from_table(
     if len(given) != table.rows:
         raise InputError(f"There are {len(given):,} labels for {table.rows:,} rows.")
     as_text = find_columns(table, nominal)
-    classes, codes = coded_texts(given.texts() if target in as_text else given.categories())
-    require_classes(classes, target, table.source)
-    if len(classes) > max(_MOST_CODES, table.rows / 2):
-        doubt = f"'{target}' has {len(classes):,} classes in {table.rows:,} rows, so anything will"
-        warn(f"{doubt} seem to explain it. A target must be a category.", file=table.source)
-    if unlabelled := int((codes < 0).sum()):
-        warn(
-            f"'{target}' is missing in {plural(unlabelled, 'row')}, not learned from.",
-            file=table.source,
-        )
+    classes, codes = encode_texts(given.texts() if target in as_text else given.categories())
+    _check_labels(classes, codes, target, table.source)
     left_out |= find_columns(table, ignore)
     rows = codes >= 0
     coded = [
-        coded_column(name, typed_values(column, name in as_text)[rows])
+        encode_column(name, typed_values(column, name in as_text)[rows])
         for name, column in table.columns.items()
         if name not in left_out
     ]
     if not coded:
         raise InputError(f"no column is left to explain '{target}'.", file=table.source)
     attributes, by_attribute = zip(*coded, strict=True)
-    matrix = np.array(by_attribute, np.int32)
-    return Dataset(
-        list(attributes),
-        matrix,
-        target,
-        classes,
-        codes[rows],
-        table.source,
-        originals=_originals(given, classes),
-    )
+    matrix, originals = np.array(by_attribute, np.int32), _originals(given, classes)
+    return Dataset(list(attributes), matrix, target, classes, codes[rows], table.source, originals)
 
 
 def _originals(labels: Column, classes: Texts) -> tuple[Any, ...]:
     if isinstance(labels, FileColumn):
         return ()
-    given = tuple(map(dict(zip(labels.texts(), labels.items, strict=True)).get, classes))
+    by_text = dict(zip(labels.texts(), labels.items, strict=True))
+    given = tuple(by_text[name] for name in classes)
     return given if all(isinstance(label, numbers.Real) for label in given) else ()
 
 
@@ -165,9 +154,9 @@ def _warn_of_merged_codes(column: FileColumn, measured: Floats) -> None:
         )
 
 
-def coded_column(name: str, values: NDArray[Any]) -> tuple[Attribute, Ints]:
+def encode_column(name: str, values: NDArray[Any]) -> tuple[Attribute, Ints]:
     if values.dtype == object:
-        distinct, codes = coded_texts(values)
+        distinct, codes = encode_texts(values)
         return Attribute(name, distinct), codes
     known = ~np.isnan(values)
     codes = np.full(len(values), -1)
@@ -175,13 +164,13 @@ def coded_column(name: str, values: NDArray[Any]) -> tuple[Attribute, Ints]:
     return Attribute(name, ascending), codes
 
 
-def coded_texts(values: Texts) -> tuple[Texts, Ints]:
+def encode_texts(values: Texts) -> tuple[Texts, Ints]:
     distinct = [value for value in dict.fromkeys(values) if value is not None]
     code = {value: index for index, value in enumerate(distinct)} | {None: -1}
     return text_array(distinct), np.fromiter(map(code.__getitem__, values), np.int64, len(values))
 
 
-def require_classes(classes: Texts, target: str, source: str) -> None:
+def _check_labels(classes: Texts, codes: Ints, target: str, source: str) -> None:
     if len(classes) < 2:
         problem = f"'{target}' needs at least two classes, but holds {quoted_list(classes)}."
         raise InputError(problem, file=source)
@@ -191,13 +180,16 @@ def require_classes(classes: Texts, target: str, source: str) -> None:
             f"limit is {MAX_CLASSES:,}. Is it the right column?"
         )
         raise InputError(problem, file=source)
+    if len(classes) > max(_MOST_CODES, len(codes) / 2):
+        doubt = f"'{target}' has {len(classes):,} classes in {len(codes):,} rows, so anything will"
+        warn(f"{doubt} seem to explain it. A target must be a category.", file=source)
+    if missing := int((codes < 0).sum()):
+        warn(f"'{target}' is missing in {plural(missing, 'row')}, not learned from.", file=source)
 
 
 def warn_of_ids(dataset: Dataset) -> None:
-    if dataset.sites is None and len(dataset) > 2:
-        unique = [
-            x.name for x in dataset.attributes if not x.is_numeric and len(x.values) == len(dataset)
-        ]
-        if unique:
-            doubt = "differs in every row, so its gain is the highest possible and means nothing"
-            warn(f"{quoted_list(unique)} {doubt}. Leave it out with `ignore`.", file=dataset.source)
+    rows = len(dataset)
+    unique = [x.name for x in dataset.attributes if not x.is_numeric and len(x.values) == rows]
+    if unique and rows > 2:
+        doubt = "differs in every row, so its gain is the highest possible and means nothing"
+        warn(f"{quoted_list(unique)} {doubt}. Leave it out with `ignore`.", file=dataset.source)

@@ -43,10 +43,8 @@ def _spell(counts: Ints, values: Texts, classes: Texts) -> Iterator[str]:
     ranked = np.take_along_axis(by_class, order, axis=2)
     words: list[list[str]] = [[] for _ in counts]
     found = np.nonzero(ranked)
-    entries = zip(
-        *(axis.tolist() for axis in (*found, values[order[found]], ranked[found])), strict=True
-    )
-    for attribute, label, rank, value, count in entries:
+    columns = [column.tolist() for column in (*found, values[order[found]], ranked[found])]
+    for attribute, label, rank, value, count in zip(*columns, strict=True):
         opening = ", " if rank else f"; {classes[label]}: "
         words[attribute].append(f"{opening}{value}={count}" if rank < _MOST_VALUES else ", ...")
     return ("".join(own).removeprefix("; ") for own in words)

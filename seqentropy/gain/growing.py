@@ -14,7 +14,7 @@ from seqentropy.errors import (
     require_choice,
     require_whole,
 )
-from seqentropy.gain.dataset import Dataset
+from seqentropy.gain.dataset import Dataset, known_in_order
 from seqentropy.gain.nodes import EQUAL, MAX_DEPTH, Node, WeightedRows, branches_of
 from seqentropy.gain.splits import Scores, first_best, impurity_after_cuts, midpoint, score_splits
 
@@ -54,11 +54,11 @@ class Training:
 
     def split(self, node: Node, reaching: WeightedRows) -> dict[int, WeightedRows]:
         assert node.attribute is not None
-        branches = branches_of(
-            values_of(self.dataset, node.attribute, reaching.rows), node.threshold
-        )
-        evenly = dict.fromkeys(node.children, 1 / max(len(node.children), 1))
-        return reaching.split(branches, evenly if branches.max() < 0 else None)
+        values = values_of(self.dataset, node.attribute, reaching.rows)
+        branches = branches_of(values, node.threshold)
+        if branches.max() < 0:  # no row here has a value, so all branches get an equal share
+            return reaching.split(branches, {x: 1 / len(node.children) for x in node.children})
+        return reaching.split(branches)
 
 
 def values_of(dataset: Dataset, attribute: int, rows: Ints) -> Floats | Ints:
@@ -75,7 +75,7 @@ class Grower:
         self._criterion = options.criterion or ALGORITHMS[options.algorithm]
         self._min_cases = 1 if self._is_id3 else int(options.min_cases)
         if self._is_id3:
-            _require_plain(dataset)
+            _require_complete_categories(dataset)
         self._numeric = [i for i, x in enumerate(dataset.attributes) if x.is_numeric]
         self._nominal = _nominal_by_size(dataset, self._min_cases)
         self._averaged = _counts_in_the_average(dataset)
@@ -121,15 +121,13 @@ class Grower:
     def _nominal_tests(
         self, attributes: list[int], values: int, reaching: WeightedRows, weight: float
     ) -> tuple[Floats, Floats]:
-        classes = len(self._dataset.classes)
-        firsts = np.arange(len(attributes))[:, None] * (values + 1) + 1
-        cells = (
-            firsts + self._dataset.codes[np.ix_(np.array(attributes), reaching.rows)]
-        ) * classes
-        cells += self._dataset.labels[reaching.rows]
+        """Return the gain and merit of attributes that each have this many values."""
+        shape = len(attributes), values + 1, len(self._dataset.classes)  # value 0 is unknown
+        codes = self._dataset.codes[np.ix_(np.array(attributes), reaching.rows)]
+        branches = np.arange(len(attributes))[:, None] * shape[1] + 1 + codes
+        cells = branches * shape[2] + self._dataset.labels[reaching.rows]
         weights = np.tile(reaching.weights, len(attributes))
-        counts = np.bincount(cells.ravel(), weights, len(attributes) * (values + 1) * classes)
-        counts = counts.reshape(len(attributes), values + 1, classes)[:, 1:]
+        counts = np.bincount(cells.ravel(), weights, math.prod(shape)).reshape(shape)[:, 1:]
         admissible = np.count_nonzero(counts.sum(axis=2) > self._min_cases - EQUAL, axis=1) > 1
         scores = score_splits(counts, weight)
         return np.where(admissible, scores.gain, np.nan), self._merit(scores)
@@ -139,8 +137,9 @@ class Grower:
     ) -> tuple[float, float, float] | None:
         """Return the gain, merit and midpoint of an attribute's best cut, if it has one."""
         codes, classes = self._dataset.codes[attribute, reaching.rows], len(self._dataset.classes)
-        order = np.argsort(codes, kind="stable")[np.count_nonzero(codes < 0) :]
+        order = known_in_order(codes)
         labels, weights = self._dataset.labels[reaching.rows[order]], reaching.weights[order]
+        # Each side needs a tenth of a class's mean weight, from `min_cases` up to 25.
         least = 0.1 * weights.sum() / classes
         least = self._min_cases if least < self._min_cases + EQUAL else min(least, 25)
         if len(order) < 2 * least - EQUAL:
@@ -191,17 +190,13 @@ def _counts_in_the_average(dataset: Dataset) -> Bools:
     return modest if modest.any() and dataset.sites is None else np.ones_like(modest)
 
 
-def _require_plain(dataset: Dataset) -> None:
+def _require_complete_categories(dataset: Dataset) -> None:
     numeric = [attribute.name for attribute in dataset.attributes if attribute.is_numeric]
-    incomplete = [
-        x.name
-        for x, codes in zip(dataset.attributes, dataset.codes, strict=True)
-        if codes.min() < 0
-    ]
-    if numeric or incomplete:
-        found = (
-            f"numbers in {quoted_list(numeric, 3)}"
-            if numeric
-            else f"missing values in {quoted_list(incomplete, 3)}"
-        )
-        raise InputError(f"ID3 cannot take the {found}. Use `algorithm='c4.5'`, which can.")
+    codes = zip(dataset.attributes, dataset.codes, strict=True)
+    incomplete = [attribute.name for attribute, own in codes if own.min() < 0]
+    for found, names in (("numbers", numeric), ("missing values", incomplete)):
+        if names:
+            raise InputError(
+                f"ID3 cannot take the {found} in {quoted_list(names, 3)}. "
+                "Use `algorithm='c4.5'`, which can."
+            )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from seqentropy._support.arrays import Texts, text_array
 from seqentropy._support.numerals import format_number
 from seqentropy.errors import InputError
-from seqentropy.gain.dataset import Dataset, coded_column, coded_texts
+from seqentropy.gain.dataset import Dataset, encode_column, encode_texts
 from seqentropy.gain.splits import Scores, best_cut, midpoint, score_rows
 from seqentropy.measures.units import Base, units_per_bit
 from seqentropy.table.cells import MemoryColumn
@@ -97,14 +97,14 @@ def split_by(dataset: Dataset, index: int) -> Split:
 
 def one_attribute(values: Any, labels: Any, nominal: bool | None) -> Dataset:
     column = MemoryColumn("values", values)
-    classes, codes = coded_texts(MemoryColumn("labels", labels).texts())
+    classes, codes = encode_texts(MemoryColumn("labels", labels).texts())
     if len(column) != len(codes):
         raise InputError(f"There are {len(codes):,} labels for {len(column):,} values.")
     numbers = None if nominal else column.numbers()
     if numbers is None and nominal is False:
         raise InputError("The values must be numbers.")
-    if numbers is not None and (nominal is False or np.nansum(numbers % 1)):
-        attribute, own = coded_column("values", numbers[codes >= 0])
-    else:
-        attribute, own = coded_column("values", column.texts()[codes >= 0])
+    if numbers is not None and nominal is None and not np.nansum(numbers % 1):
+        numbers = None  # whole numbers are taken for categories
+    typed = column.texts() if numbers is None else numbers
+    attribute, own = encode_column("values", typed[codes >= 0])
     return Dataset([attribute], own[None], "labels", classes, codes[codes >= 0])

@@ -84,9 +84,8 @@ class WeightedRows(NamedTuple):
         for branch in sorted({*members, *(shares if len(unknown) else ())}):
             own = members.get(branch, order[:0])
             shared = unknown if branch in shares else order[:0]
-            weights = np.concatenate(
-                [self.weights[own], self.weights[shared] * shares.get(branch, 0)]
-            )
+            parts = self.weights[shared] * shares.get(branch, 0)
+            weights = np.concatenate([self.weights[own], parts])
             by_branch[branch] = WeightedRows(self.rows[np.concatenate([own, shared])], weights)
         return by_branch
 

@@ -10,7 +10,7 @@ from seqentropy._support import progress
 from seqentropy._support.arrays import Floats, c_log_c
 from seqentropy._support.threads import thread_map
 from seqentropy.gain._permutations import bits_gained
-from seqentropy.gain.dataset import Dataset
+from seqentropy.gain.dataset import Dataset, known_in_order
 from seqentropy.gain.splits import TIE
 
 MAX_PERMUTATIONS = 1_000_000
@@ -22,16 +22,15 @@ class GainKernel:
     """The gain alone, in compiled code, for where it is needed many times over."""
 
     def __init__(self, dataset: Dataset) -> None:
-        self._classes, self._rows = len(dataset.classes), len(dataset)
+        self._classes = len(dataset.classes)
         self._c_log_c = c_log_c(np.arange(len(dataset) + 1))
         self.observed = dataset.labels[None].astype(np.int16)
 
     def of(self, codes: NDArray[Any], labellings: NDArray[np.int16], *, numeric: bool) -> Floats:
-        rows = np.argsort(codes, kind="stable")[np.count_nonzero(codes < 0) :]
+        rows = known_in_order(codes)
         ends = 1 + np.flatnonzero(np.diff(codes[rows], append=-1))
-        return (
-            bits_gained(rows, ends, labellings, self._classes, numeric, self._c_log_c) / self._rows
-        )
+        bits = bits_gained(rows, ends, labellings, self._classes, numeric, self._c_log_c)
+        return bits / len(codes)
 
 
 def p_values(dataset: Dataset, permutations: int, threads: int | None) -> Floats:

@@ -12,12 +12,13 @@ from seqentropy.errors import require_whole
 from seqentropy.gain.dataset import Dataset
 from seqentropy.gain.details import detail_of_rows, details
 from seqentropy.gain.information_gain import split_by
-from seqentropy.gain.labelled import Source, labelled, rows_of
+from seqentropy.gain.labelled import DatasetOptions, alignment_selection, table_dataset
 from seqentropy.gain.permutations import MAX_PERMUTATIONS, p_values, q_values
-from seqentropy.gain.site_attributes import SiteCounts
+from seqentropy.gain.site_attributes import SiteCounts, count_sites
 from seqentropy.gain.splits import Scores, score_rows, score_splits
 from seqentropy.measures.units import Base, units_per_bit
 from seqentropy.results import Result
+from seqentropy.table import is_table
 
 _COUNTS_AT_ONCE = 1 << 20
 
@@ -63,7 +64,7 @@ def attribute_gains(
     *,
     permutations: int = 0,
     base: Base = 2,
-    **source: Unpack[Source],
+    **source: Unpack[DatasetOptions],
 ) -> Gains:
     """Rank a table's columns, or an alignment's, by their information gain about a label.
 
@@ -98,13 +99,16 @@ def attribute_gains(
     """
     permutations = require_whole("permutations", permutations, 0, MAX_PERMUTATIONS)
     unit = units_per_bit(base)
-    found = labelled(data, labels, with_rows=permutations > 0, **source)
-    gains = (
-        _of_table(found, base, unit) if isinstance(found, Dataset) else _of_sites(found, base, unit)
-    )
-    if permutations:
-        return _with_p_values(gains, rows_of(found), permutations, source.get("threads"))
-    return gains
+    dataset: Dataset | None
+    if is_table(data):
+        dataset = table_dataset(data, labels, source)
+        gains = _of_table(dataset, base, unit)
+    else:
+        sites = count_sites(data, alignment_selection(labels, source), with_rows=permutations > 0)
+        gains, dataset = _of_sites(sites, base, unit), sites.varying
+    if dataset is None or not permutations:
+        return gains
+    return _with_p_values(gains, dataset, permutations, source.get("threads"))
 
 
 def _highest_first(gain: Floats) -> Ints:
@@ -119,9 +123,10 @@ def _of_table(dataset: Dataset, base: Base, unit: float) -> Gains:
         scores.append(score_rows(branches, dataset.labels))
         thresholds.append(threshold)
         detail.append(detail_of_rows(branches, dataset.labels, names, dataset.classes))
+    by_score = Scores(*map(np.array, zip(*scores, strict=True)))
     gains = Gains(
         attribute=text_array(attribute.name for attribute in dataset.attributes),
-        **Scores(*map(np.array, zip(*scores, strict=True))).times(unit)._asdict(),
+        **by_score.in_unit(unit)._asdict(),
         threshold=np.array(thresholds),
         detail=text_array(detail),
         base=base,
@@ -136,7 +141,7 @@ def _of_sites(sites: SiteCounts, base: Base, unit: float) -> Gains:
     """Score each pattern of counts once, and rank the sites before their columns are made."""
     blocks = np.array_split(sites.patterns, sites.patterns.size // _COUNTS_AT_ONCE + 1)
     each = (score_splits(block, sites.info.rows) for block in blocks)
-    scores = Scores(*map(np.concatenate, zip(*each, strict=True))).times(unit)
+    scores = Scores(*map(np.concatenate, zip(*each, strict=True))).in_unit(unit)
     order = _highest_first(scores.gain[sites.pattern])
     pattern, columns = sites.pattern[order], sites.columns[order]
     del order

@@ -12,7 +12,7 @@ from seqentropy.alignment.sites import AlignmentInfo, require_comparable_groups
 from seqentropy.alignment.sources.each_alignment import AnyAlignment, rows_of
 from seqentropy.alignment.sources.row_source import Rows
 from seqentropy.alignment.states import States
-from seqentropy.gain.dataset import Attribute, Dataset, Sites
+from seqentropy.gain.dataset import Attribute, Dataset, SiteLayout
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ def symbols_of(states: States) -> Texts:
     return text_array([*states.symbols, "-"])
 
 
-def layout_of(rows: Rows) -> Sites:
+def layout_of(rows: Rows) -> SiteLayout:
     """Describe the alignment as it was before any translation, which new rows must follow."""
     info, selection = rows.info, rows.selection
     numbering, alphabet, gene = info.numbering, info.alphabet.name, None
@@ -61,7 +61,7 @@ def layout_of(rows: Rows) -> Sites:
         gene = dataclasses.replace(gene, genetic_code=selection.genetic_code or gene.genetic_code)
     is_from_file = numbering.reference is not None and selection.has_reference_records
     gaps = tuple(np.flatnonzero(np.isnan(numbering.coordinates)).tolist()) if is_from_file else None
-    return Sites(
+    return SiteLayout(
         alphabet,
         numbering.width,
         numbering.reference,
@@ -83,7 +83,9 @@ def _rows_at(rows: Rows, columns: Ints, info: AlignmentInfo) -> Dataset:
     symbols = symbols_of(rows.states)
     attributes = [Attribute(name, _renumber(own, symbols)) for name, own in named]
     classes = _renumber(labels, text_array(rows.log.group_numbers))
-    return Dataset(attributes, codes, "group", classes, labels, info.file, layout_of(rows), info)
+    return Dataset(
+        attributes, codes, "group", classes, labels, info.file, sites=layout_of(rows), info=info
+    )
 
 
 def _renumber(codes: np.typing.NDArray[np.signedinteger], names: Texts) -> Texts:

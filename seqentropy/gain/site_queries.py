@@ -15,12 +15,12 @@ from seqentropy.alignment.sources.each_alignment import AnyAlignment, rows_of
 from seqentropy.alignment.sources.row_source import Rows
 from seqentropy.alignment.translation import Translation
 from seqentropy.errors import InputError
-from seqentropy.gain.dataset import Attribute, Sites
+from seqentropy.gain.dataset import Attribute, SiteLayout
 from seqentropy.gain.site_attributes import layout_of, symbols_of
 
 
 def values_at_sites(
-    alignment: AnyAlignment, attributes: Sequence[Attribute], trained: Sites
+    alignment: AnyAlignment, attributes: Sequence[Attribute], trained: SiteLayout
 ) -> tuple[Texts, list[Ints]]:
     """Return the rows' ids, and for each attribute their values' codes, or -1 if unknown."""
     selection = Selection(reference=_reference_of(trained), keep_end_gaps=trained.keep_end_gaps)
@@ -38,10 +38,10 @@ def values_at_sites(
     ids, codes = map(np.concatenate, zip(*pieces, strict=True))
     codes[is_absent & (codes != states.missing)] = states.gap
     values = zip(attributes, codes.T, strict=True)
-    return ids, [_codes_in(x, symbols_of(states), rows)[own] for x, own in values]
+    return ids, [_codes_in(attribute, rows)[own] for attribute, own in values]
 
 
-def _reference_of(trained: Sites) -> ReferenceName | bool:
+def _reference_of(trained: SiteLayout) -> ReferenceName | bool:
     if trained.reference is None:
         return False
     fallback = None
@@ -56,7 +56,7 @@ def _reference_of(trained: Sites) -> ReferenceName | bool:
     return ReferenceName(names, required=False, fallback=fallback)
 
 
-def _translated(rows: Rows, trained: Sites) -> Rows:
+def _translated(rows: Rows, trained: SiteLayout) -> Rows:
     if trained.gene is None:
         return rows
     translation = Translation.of((trained.gene,), rows.info.numbering, None, rows.info.file)
@@ -64,14 +64,16 @@ def _translated(rows: Rows, trained: Sites) -> Rows:
     return dataclasses.replace(rows, stream=stream, info=as_protein(rows.info, translation))
 
 
-def _codes_in(attribute: Attribute, symbols: Texts, rows: Rows) -> Ints:
+def _codes_in(attribute: Attribute, rows: Rows) -> Ints:
     """Return the code of each state, the last of which is missing. In nucleotides, U is T."""
     spelling = {"U": "T"} if rows.info.alphabet.name == "dna" else {}
     code = {spelling.get(value, value): index for index, value in enumerate(attribute.values)}
-    return np.array([*(code.get(spelling.get(x, x), -1) for x in symbols), -1], np.int64)
+    return np.array(
+        [*(code.get(spelling.get(x, x), -1) for x in symbols_of(rows.states)), -1], np.int64
+    )
 
 
-def _require_same(trained: Sites, given: Sites) -> None:
+def _require_same(trained: SiteLayout, given: SiteLayout) -> None:
     if trained.alphabet != given.alphabet:
         raise InputError(
             f"the tree was trained on {trained.alphabet}, but this is {given.alphabet}."

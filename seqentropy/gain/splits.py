@@ -21,8 +21,8 @@ class Scores(NamedTuple):
     gini_gain: Floats
     conditional_entropy: Floats
 
-    def times(self, unit: float) -> "Scores":
-        """Put the two entropies in another unit."""
+    def in_unit(self, unit: float) -> "Scores":
+        """Put the two entropies in another unit, given as its number to the bit."""
         return self._replace(
             gain=self.gain * unit, conditional_entropy=self.conditional_entropy * unit
         )
@@ -93,9 +93,12 @@ def _running_sum_over_classes(
     term: Callable[[Floats], Floats], labels: Ints, weights: Floats
 ) -> Floats:
     """Sum a term of each class's count as the rows arrive. A row changes one class alone."""
-    order, totals = np.argsort(labels.astype(np.int16), kind="stable"), np.bincount(labels, weights)
+    totals = np.bincount(labels, weights)
+    # NumPy sorts small integers in linear time.
+    by_class = np.argsort(labels.astype(np.min_scalar_type(len(totals))), kind="stable")
+    in_earlier_classes = (totals.cumsum() - totals)[labels[by_class]]
     count = np.empty(len(labels))
-    count[order] = weights[order].cumsum() - (totals.cumsum() - totals)[labels[order]]
+    count[by_class] = weights[by_class].cumsum() - in_earlier_classes
     return np.cumsum(term(count) - term(count - weights))
 
 
@@ -113,4 +116,7 @@ def first_best(scores: Floats, tie: float = TIE) -> int:
 def midpoint(low: float, high: float) -> float:
     """Return a cut that `low` is at or below, and `high` above, in as few digits as it needs."""
     middle = float(low / 2 + high / 2)
-    return next((cut for cut in (float(f"{middle:.15g}"), middle) if low <= cut < high), float(low))
+    for cut in (float(f"{middle:.15g}"), middle):
+        if low <= cut < high:
+            return cut
+    return float(low)

@@ -8,7 +8,7 @@ import numpy as np
 
 from seqentropy._support.arrays import Floats, Ints, Texts, divide_or_nan, snap_to_zero, text_array
 from seqentropy.errors import quoted_list, warn
-from seqentropy.gain.dataset import coded_texts, typed_values
+from seqentropy.gain.dataset import encode_texts, typed_values
 from seqentropy.gain.splits import total_entropy, total_gini
 from seqentropy.measures.units import Base, nats_per_unit, units_per_bit
 from seqentropy.results import Result
@@ -64,7 +64,7 @@ def table_entropy(
     for index, name in enumerate(names):
         values = typed_values(table.columns[name], name in as_text)
         if values.dtype == object:
-            counts.append(np.bincount(coded_texts(values)[1] + 1)[1:])
+            counts.append(np.bincount(encode_texts(values)[1] + 1)[1:])
         else:
             numbers[index] = values[~np.isnan(values)]
             counts.append(np.unique(numbers[index], return_counts=True)[1])
@@ -81,10 +81,12 @@ def table_entropy(
 
 def _differential_entropy(numbers: dict[int, Floats], names: Texts, source: str) -> Floats:
     """Measure columns of one length together, since SciPy's set-up costs more than a column."""
-    nats, by_length = np.full(len(names), np.nan), defaultdict(list)
+    nats, by_length, short = np.full(len(names), np.nan), defaultdict(list), []
     for index, values in numbers.items():
-        by_length[len(values) if len(values) >= _FEWEST_FOR_DENSITY else 0].append(index)
-    short = by_length.pop(0, [])
+        if len(values) < _FEWEST_FOR_DENSITY:
+            short.append(index)
+        else:
+            by_length[len(values)].append(index)
     for indexes in by_length.values():
         from scipy.stats import differential_entropy
 

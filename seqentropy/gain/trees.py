@@ -13,9 +13,9 @@ from seqentropy._support.arrays import Floats, Ints, Texts, text_array
 from seqentropy._support.numerals import format_number
 from seqentropy.alignment.sites import AlignmentInfo
 from seqentropy.errors import InputError, OptionError, errors_in_file, require_whole
-from seqentropy.gain.dataset import Attribute, Dataset, Sites
+from seqentropy.gain.dataset import Attribute, Dataset, SiteLayout
 from seqentropy.gain.growing import Grower, Training, TreeOptions, values_of
-from seqentropy.gain.labelled import Source, labelled_rows
+from seqentropy.gain.labelled import DatasetOptions, labelled_rows
 from seqentropy.gain.nodes import EQUAL, Node, classify
 from seqentropy.gain.pruning import Pruner, collapse
 from seqentropy.gain.site_queries import values_at_sites
@@ -53,7 +53,7 @@ class Branch(NamedTuple):
     node: Node
 
 
-class FitOptions(Source, total=False):
+class FitOptions(DatasetOptions, total=False):
     """The keywords of `DecisionTree.fit`."""
 
     algorithm: str
@@ -84,7 +84,7 @@ class DecisionTree:
     attributes: tuple[Attribute, ...]
     """Those that the tree tests. A numeric one has no values."""
     root: Node
-    sites: Sites | None = None
+    sites: SiteLayout | None = None
     labels: tuple[Any, ...] = ()
     """The classes as a caller gave them, if not as text. They are not saved."""
     validation: Validation | None = None
@@ -105,7 +105,7 @@ class DecisionTree:
         confidence: float = 0.25,
         min_cases: int = 2,
         folds: int | None = None,
-        **source: Unpack[Source],
+        **source: Unpack[DatasetOptions],
     ) -> "DecisionTree":
         """Learn a tree from a table or an alignment.
 
@@ -136,17 +136,18 @@ class DecisionTree:
         (2, array([1.]))
         """
         options = TreeOptions(algorithm, criterion, prune, confidence, min_cases)
-        dataset = labelled_rows(data, labels, **source)
+        dataset = labelled_rows(data, labels, source)
         validation = None if folds is None else _cross_validate(dataset, options, folds)
         root = _learn(dataset, options)
-        tested = list(dict.fromkeys(x.attribute for x in root.walk() if x.attribute is not None))
-        for node in root.walk():
-            node.attribute = None if node.attribute is None else tested.index(node.attribute)
-        attributes = (dataset.attributes[index] for index in tested)
-        kept = tuple(x._replace(values=x.values[:0]) if x.is_numeric else x for x in attributes)
-        classes, originals = tuple(dataset.classes), dataset.originals
         return cls(
-            dataset.target, classes, kept, root, dataset.sites, originals, validation, dataset.info
+            target=dataset.target,
+            classes=tuple(dataset.classes),
+            attributes=_keep_tested(root, dataset.attributes),
+            root=root,
+            sites=dataset.sites,
+            labels=dataset.originals,
+            validation=validation,
+            info=dataset.info,
         )
 
     def predict(self, data: Any) -> Predictions:
@@ -170,9 +171,10 @@ class DecisionTree:
         >>> tree.predict({"dose": [2.5, 100]}).predicted
         array(['a', 'b'], dtype=object)
         """
-        if is_table(data) != (self.sites is None):
-            kinds = ("a table", "an alignment")[:: 1 if self.sites is None else -1]
-            raise InputError(f"The tree was trained on {kinds[0]}, and cannot take {kinds[1]}.")
+        if self.sites is None and not is_table(data):
+            raise InputError("The tree was trained on a table, and cannot take an alignment.")
+        if self.sites is not None and is_table(data):
+            raise InputError("The tree was trained on an alignment, and cannot take a table.")
         ids, columns = (
             values_in_table(data, self.attributes)
             if self.sites is None
@@ -212,7 +214,10 @@ class DecisionTree:
     def __str__(self) -> str:
         def ending(node: Node) -> str:
             leaf = "" if node.children else f": {self.classes[node.majority]} ({leaf_counts(node)})"
-            return f"{leaf} [{entropy_and_gain(node)}]" if self.shows_entropy else leaf
+            if not self.shows_entropy:
+                return leaf
+            gain = f", gain {node.gain:.3f}" if node.children else ""
+            return f"{leaf} [entropy {node.entropy:.3f}{gain}]"
 
         def lines(node: Node, indent: str) -> Iterator[str]:
             for name, relation, value, child in branches(self, node):
@@ -278,6 +283,16 @@ def _learn(dataset: Dataset, options: TreeOptions) -> Node:
     return Pruner(training, options.confidence).prune(root, training.all_rows)
 
 
+def _keep_tested(root: Node, attributes: list[Attribute]) -> tuple[Attribute, ...]:
+    """Return the attributes that a tree tests, and renumber its nodes to point at those."""
+    numbers: dict[int, int] = {}
+    for node in root.walk():
+        if node.attribute is not None:
+            node.attribute = numbers.setdefault(node.attribute, len(numbers))
+    tested = (attributes[index] for index in numbers)
+    return tuple(x._replace(values=x.values[:0]) if x.is_numeric else x for x in tested)
+
+
 def branches(tree: DecisionTree, node: Node) -> Iterator[Branch]:
     """Yield the tests on the way to each of a node's children."""
     for branch, child in node.children.items():
@@ -292,7 +307,3 @@ def leaf_counts(leaf: Node) -> str:
     """Write a leaf's training rows and its errors as Weka does, which rounds a half upward."""
     wrong = f"/{round(leaf.errors + 1e-9, 2)}" if leaf.errors > EQUAL else ""
     return f"{round(leaf.weight + 1e-9, 2)}{wrong}"
-
-
-def entropy_and_gain(node: Node) -> str:
-    return f"entropy {node.entropy:.3f}" + (f", gain {node.gain:.3f}" if node.children else "")

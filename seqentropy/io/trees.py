@@ -10,8 +10,8 @@ import numpy as np
 from seqentropy._support.arrays import text_array
 from seqentropy.alignment.genes import Gene, Part
 from seqentropy.alphabet import ALPHABETS
-from seqentropy.errors import InputError
-from seqentropy.gain.dataset import Attribute, Sites
+from seqentropy.errors import InputError, errors_in_file
+from seqentropy.gain.dataset import Attribute, SiteLayout
 from seqentropy.gain.nodes import MAX_DEPTH, Node
 from seqentropy.gain.trees import DecisionTree
 from seqentropy.io.streams import StrPath, open_text
@@ -59,7 +59,7 @@ def tree_json(tree: DecisionTree) -> str:
         return fields
 
     alignment = tree.sites and _alignment_fields(tree.sites)
-    document = {
+    document: dict[str, Any] = {
         "format": FORMAT,
         "version": 1 if alignment is None or "gene" not in alignment else 2,
         "target": tree.target,
@@ -72,19 +72,17 @@ def tree_json(tree: DecisionTree) -> str:
         "nodes": list(map(described, number)),
     }
 
-    def laid_out(key: str, value: Any) -> str:
-        if key not in ("attributes", "nodes") or not value:
-            return json.dumps(value)
-        return "[\n" + ",\n".join(f"    {json.dumps(item)}" for item in value) + "\n  ]"
-
-    return (
-        "{\n"
-        + ",\n".join(f'  "{key}": {laid_out(key, x)}' for key, x in document.items())
-        + "\n}\n"
-    )
+    lines = []
+    for key, value in document.items():
+        if key in ("attributes", "nodes") and value:  # one to a line
+            text = "[\n" + ",\n".join(f"    {json.dumps(item)}" for item in value) + "\n  ]"
+        else:
+            text = json.dumps(value)
+        lines.append(f'  "{key}": {text}')
+    return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def _alignment_fields(sites: Sites) -> dict[str, Any]:
+def _alignment_fields(sites: SiteLayout) -> dict[str, Any]:
     """Leave out the fields of version 2 where they are not needed, so that 0.1.0 can open it."""
     fields = sites._asdict() | {"gene": sites.gene and dataclasses.asdict(sites.gene)}
     if sites.gene is None and sites.reference_gaps is None:
@@ -111,90 +109,74 @@ def read_tree(path: StrPath) -> DecisionTree:
     >>> read_tree("tree.json").predict({"box": ["left"]}).predicted
     array(['red'], dtype=object)
     """
-    with open_text(path) as text:
+    with open_text(path) as text, errors_in_file(text.source):
         try:
             document = json.load(text.stream)
         except (json.JSONDecodeError, RecursionError) as error:
+            raise InputError(f"this is not a saved tree, or a damaged one: {error}.") from None
+        if not isinstance(document, dict) or document.get("format") != FORMAT:
+            raise InputError("this is JSON, but no tree that seqentropy saved.")
+        if (version := document.get("version")) not in VERSIONS:
             raise InputError(
-                f"this is not a saved tree, or a damaged one: {error}.", file=text.source
-            ) from None
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise InputError("this is JSON, but no tree that seqentropy saved.", file=text.source)
-    if (version := document.get("version")) not in VERSIONS:
-        raise InputError(
-            f"the tree has format version {version!r}, and this release reads "
-            f"versions 1 and 2. If it is newer, upgrade seqentropy.",
-            file=text.source,
-        )
-    try:
-        return _tree(document)
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
-        fault = f"{error} is missing" if isinstance(error, KeyError) else error
-        raise InputError(f"the saved tree is damaged: {fault}.", file=text.source) from None
+                f"the tree has format version {version!r}, and this release reads "
+                "versions 1 and 2. If it is newer, upgrade seqentropy."
+            )
+        try:
+            return _tree(document)
+        except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
+            fault = f"{error} is missing" if isinstance(error, KeyError) else error
+            raise InputError(f"the saved tree is damaged: {fault}.") from None
 
 
 def _tree(document: dict[str, Any]) -> DecisionTree:
     classes = _names(document["classes"], "the classes")
-    attributes = tuple(
-        Attribute(
-            _names([x["name"]], "the attributes")[0],
-            np.empty(0)
-            if x["values"] is None
-            else text_array(_names(x["values"], "an attribute's values")),
-        )
-        for x in document["attributes"]
-    )
+    attributes = tuple(map(_attribute, document["attributes"]))
     nodes = [_node(fields, len(classes), attributes) for fields in document["nodes"]]
-    _require(bool(nodes), "it has no nodes")
+    _require(nodes, "it has no nodes")
     depths = {0: 0}
     for index, (node, fields) in enumerate(zip(nodes, document["nodes"], strict=True)):
-        _require(depths.get(index, MAX_DEPTH + 1) <= MAX_DEPTH, f"node {index} cannot be reached")
-        for branch, child in fields["branches"] if node.attribute is not None else ():
-            _require(
-                child in range(index + 1, len(nodes)) and child not in depths,
-                f"node {index} has a wrong child",
-            )
-            is_nominal = node.threshold is None
-            choices = len(attributes[fields["attribute"]].values) if is_nominal else 2
-            _require(
-                branch in range(choices) and branch not in node.children,
-                f"node {index} has a wrong branch",
-            )
+        _require(depths.get(index, math.inf) <= MAX_DEPTH, f"node {index} cannot be reached")
+        if node.attribute is None:
+            continue
+        branches = range(len(attributes[node.attribute].values) if node.threshold is None else 2)
+        for branch, child in fields["branches"]:
+            is_new_child = child in range(index + 1, len(nodes)) and child not in depths
+            _require(is_new_child, f"node {index} has a wrong child")
+            is_new_branch = branch in branches and branch not in node.children
+            _require(is_new_branch, f"node {index} has a wrong branch")
             node.children[int(branch)], depths[child] = nodes[child], depths[index] + 1
-    return DecisionTree(
-        str(document["target"]), classes, attributes, nodes[0], _sites(document["alignment"])
-    )
+    target, sites = str(document["target"]), _sites(document["alignment"])
+    return DecisionTree(target, classes, attributes, nodes[0], sites)
+
+
+def _attribute(fields: dict[str, Any]) -> Attribute:
+    [name] = _names([fields["name"]], "the attributes")
+    if fields["values"] is None:
+        return Attribute(name, np.empty(0))
+    return Attribute(name, text_array(_names(fields["values"], "an attribute's values")))
 
 
 def _node(fields: dict[str, Any], classes: int, attributes: tuple[Attribute, ...]) -> Node:
-    node = Node(
-        np.array(fields["counts"], np.float64), fields.get("attribute"), fields.get("threshold")
-    )
-    is_weight = (
-        node.counts.shape == (classes,) and node.counts.min() >= 0 and 0 < node.weight < math.inf
-    )
-    _require(is_weight, "a node's counts do not fit the classes")
+    counts = np.array(fields["counts"], np.float64)
+    are_weights = counts.shape == (classes,) and counts.min() >= 0 and 0 < counts.sum() < math.inf
+    _require(are_weights, "a node's counts do not fit the classes")
+    node = Node(counts, fields.get("attribute"), fields.get("threshold"))
     if node.attribute is not None or "branches" in fields:
-        _require(
-            node.attribute in range(len(attributes)) and fields["branches"], "a node has no test"
-        )
+        has_test = node.attribute in range(len(attributes)) and fields["branches"]
+        _require(has_test, "a node has no test")
         is_numeric = attributes[fields["attribute"]].is_numeric
-        _require(
-            math.isfinite(fields["threshold"]) if is_numeric else node.threshold is None,
-            "a threshold is wrong",
-        )
+        fits = math.isfinite(fields["threshold"]) if is_numeric else node.threshold is None
+        _require(fits, "a threshold is wrong")
     return node
 
 
-def _sites(fields: dict[str, Any] | None) -> Sites | None:
+def _sites(fields: dict[str, Any] | None) -> SiteLayout | None:
     if fields is None:
         return None
     first, last = map(int, fields["extent"])
-    _require(
-        ALPHABETS.get(fields["alphabet"]) and isinstance(fields["reference"], str | None),
-        "its alignment is wrong",
-    )
-    return Sites(
+    is_known = ALPHABETS.get(fields["alphabet"])
+    _require(is_known and isinstance(fields["reference"], str | None), "its alignment is wrong")
+    return SiteLayout(
         fields["alphabet"],
         int(fields["width"]),
         fields["reference"],
@@ -221,9 +203,8 @@ def _gene(fields: dict[str, Any], low: int, high: int) -> Gene:
 
 
 def _names(items: Any, what: str) -> tuple[str, ...]:
-    _require(
-        isinstance(items, list) and all(isinstance(x, str) for x in items), f"{what} are not text"
-    )
+    are_texts = isinstance(items, list) and all(isinstance(item, str) for item in items)
+    _require(are_texts, f"{what} are not text")
     return tuple(items)
 
 

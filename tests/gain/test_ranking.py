@@ -191,3 +191,15 @@ def test_a_wrong_target_lists_what_was_found(settings, cause):
 def test_a_p_value_counts_the_observed_labels_among_the_shuffles():
     gains = se.attribute_gains({"x": range(40)}, list("a" * 20 + "b" * 20), permutations=9)
     assert gains.p_value == 1 / 10
+
+
+def test_cuts_are_scored_among_very_many_classes():
+    labels = np.r_[np.arange(80_000) // 2, np.zeros(80_000, int)]
+    left = impurity_after_cuts(labels, np.ones(len(labels)))
+    assert left[79_999] / 80_000 == near(math.log2(40_000))
+
+
+@pytest.mark.parametrize("data", [{"x": "ab"}, ["A", "C"]])
+def test_a_misspelled_keyword_is_named(data):
+    with pytest.raises(TypeError, match="unexpected keyword argument 'nominl'"):
+        se.attribute_gains(data, ["p", "q"], nominl="x")
