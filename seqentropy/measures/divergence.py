@@ -1,6 +1,7 @@
 """How far one distribution is from another: relative entropy and cross entropy."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -66,8 +67,8 @@ def cross_entropy(p: Counts, q: Counts, *, base: Base = 2) -> float:
     return shannon(p, base=base) + relative_entropy(p, q, base=base)
 
 
-def _paired_counts(p: Counts, q: Counts) -> tuple[Floats, Floats]:
-    if hasattr(p, "keys") and hasattr(q, "keys") and hasattr(p, "get") and hasattr(q, "get"):
+def _paired_counts(p: Any, q: Any) -> tuple[Floats, Floats]:
+    if hasattr(p, "keys") and hasattr(q, "keys"):
         symbols = dict.fromkeys([*p.keys(), *q.keys()])
         p, q = [p.get(symbol, 0) for symbol in symbols], [q.get(symbol, 0) for symbol in symbols]
     observed, expected = checked_counts(p), checked_counts(q)

@@ -1,6 +1,5 @@
 """A measure at one scale: the series is cut into blocks, in one way or in every way."""
 
-import itertools
 import math
 
 import numpy as np
@@ -22,8 +21,9 @@ def estimate_at_scale(
     entropies, pairs_m, pairs_next, reasons = zip(*estimates, strict=True)
     if method == "refined" and set(reasons) != {TOO_SHORT}:
         return log_ratio(sum(pairs_m), sum(pairs_next))
-    undefined = (estimate.reason for estimate in estimates if math.isnan(estimate.entropy))
-    reason = next(itertools.chain(undefined, filter(None, reasons)), None)
+    # The reason for a NaN comes before that for an infinity, as the NaN prevails in the mean.
+    undefined = [estimate.reason for estimate in estimates if math.isnan(estimate.entropy)]
+    reason = next(filter(None, [*undefined, *reasons]), None)
     return Estimate(sum(entropies) / scale, sum(pairs_m), sum(pairs_next), reason)
 
 

@@ -1,6 +1,6 @@
 """Comparing the curves of groups of recordings."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,7 +10,7 @@ import numpy as np
 from seqentropy._support.arrays import Floats, Ints, Texts, divide_or_nan, text_array
 from seqentropy.errors import InputError, plural, quoted_list, warn
 from seqentropy.results import Result
-from seqentropy.series.curve import Curve
+from seqentropy.series.curve import ComplexityIndices, Curve
 
 ANY_SERIES = "*"
 
@@ -65,25 +65,19 @@ def compare_groups(curves: Curve | Iterable[Curve]) -> GroupComparison:
             p = p_value(samples.values())
             rows += [(scale, group, *describe(x), p, name) for group, x in samples.items()]
     _warn_of_left_out(curve)
-    scale_column, group_column, *numbers, names = zip(*rows, strict=True)
+    labels, groups, *numbers, names = zip(*rows, strict=True)
     counted, mean, sd, sem, p_values = map(np.array, numbers)
     return GroupComparison(
-        text_array(scale_column),
-        text_array(group_column),
-        counted,
-        mean,
-        sd,
-        sem,
-        p_values,
-        text_array(names),
+        text_array(labels), text_array(groups), counted, mean, sd, sem, p_values, text_array(names)
     )
 
 
 def describe(sample: Floats) -> tuple[int, float, float, float]:
     """Return the number of values, their mean, standard deviation and standard error."""
-    size = len(sample)
-    sd = float(sample.std(ddof=1)) if size > 1 else np.nan
-    return size, float(sample.mean()) if size else np.nan, sd, sd / max(size, 1) ** 0.5
+    if len(sample) < 2:
+        return len(sample), float(sample[0]) if len(sample) else np.nan, np.nan, np.nan
+    sd = float(sample.std(ddof=1))
+    return len(sample), float(sample.mean()), sd, sd / len(sample) ** 0.5
 
 
 def p_value(samples: Iterable[Floats]) -> float:
@@ -116,33 +110,40 @@ def subject_means(curve: Curve) -> Iterator[SubjectMeans]:
     if len(curve) != len(indices) * len(scales):
         raise InputError("Curves can be compared only if they have the same scales.")
     values = np.column_stack([curve.entropy.reshape(-1, len(scales)), indices.complexity_index])
-    labels = zip(indices.series, indices.file, indices.group, strict=True)
-    grouped = [(row, name, file or name, x) for row, (name, file, x) in enumerate(labels) if x]
-    named = list(dict.fromkeys((name, subject) for _, name, subject, _ in grouped))
-    is_by_name = len(named) > len({subject for _, subject in named})
-    groups = sorted({group for *_, group in grouped}, key=lambda x: (x.casefold(), x))
-    rows: dict[str, dict[str, dict[str, list[int]]]] = {}
-    spelling = _common_spellings(named)
-    for row, name, subject, group in grouped:
-        compared_as = spelling[name] if is_by_name else ANY_SERIES
-        by_group = rows.setdefault(compared_as, {x: {} for x in groups})
-        by_group[group].setdefault(subject, []).append(row)
-    for name, by_group in rows.items():
-        means = {
-            group: np.reshape(
-                [_finite_mean(values[x]) for x in own.values()], (-1, len(scales) + 1)
-            )
-            for group, own in by_group.items()
-        }
-        yield SubjectMeans(name, scales, means)
+    grouped = np.flatnonzero(indices.group.astype(bool))
+    indices, values = indices.take(grouped), values[grouped]
+    assert indices.group is not None
+    subjects = _subjects(indices)
+    groups = sorted(set(indices.group), key=lambda name: (name.casefold(), name))
+    names = _names_to_compare(indices.series.tolist(), subjects)
+    epochs: dict[tuple[str, str], dict[str, list[int]]] = defaultdict(dict)
+    for row, subject in enumerate(subjects):
+        epochs[names[row], indices.group[row]].setdefault(subject, []).append(row)
+    for name in dict.fromkeys(names):
+        by_group = {}
+        for group in groups:
+            means = [_finite_mean(values[rows]) for rows in epochs[name, group].values()]
+            by_group[group] = np.reshape(means, (-1, len(scales) + 1))
+        yield SubjectMeans(name, scales, by_group)
 
 
-def _common_spellings(named: list[tuple[str, str]]) -> dict[str, str]:
-    """Make one name of Fp1 and FP1, as recorders differ, unless one subject has both."""
-    in_subject = Counter((name.casefold(), subject) for name, subject in named)
+def _subjects(table: Curve | ComplexityIndices) -> list[str]:
+    return [file or name for file, name in zip(table.file, table.series, strict=True)]
+
+
+def _names_to_compare(names: list[str], subjects: list[str]) -> list[str]:
+    """Return the name under which each curve is compared with those of other subjects.
+
+    If each subject has one series, its name does not matter. Fp1 and FP1 are one name, as
+    recorders differ, unless one subject has both.
+    """
+    pairs = set(zip(names, subjects, strict=True))
+    if len(pairs) == len(set(subjects)):
+        return [ANY_SERIES] * len(names)
+    in_subject = Counter((name.casefold(), subject) for name, subject in pairs)
     apart = {name for (name, _), count in in_subject.items() if count > 1}
-    first = {name.casefold(): name for name, _ in reversed(named)}
-    return {x: x if x.casefold() in apart else first[x.casefold()] for x, _ in named}
+    first = {name.casefold(): name for name in reversed(names)}
+    return [name if name.casefold() in apart else first[name.casefold()] for name in names]
 
 
 def _finite_mean(epochs: Floats) -> Floats:
@@ -154,8 +155,7 @@ def _warn_of_left_out(curve: Curve) -> None:
     assert curve.group is not None
     lost = curve.take(~np.isfinite(curve.entropy) & curve.group.astype(bool))
     if len(lost):
-        subjects = dict.fromkeys(x or name for x, name in zip(lost.file, lost.series, strict=True))
         warn(
             f"the groups are compared without {plural(len(lost), 'inf or NA value')}, nor their "
-            f"curves' indices, from {quoted_list(subjects)}."
+            f"curves' indices, from {quoted_list(dict.fromkeys(_subjects(lost)))}."
         )

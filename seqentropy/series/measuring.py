@@ -3,6 +3,7 @@
 import functools
 import itertools
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -40,16 +41,18 @@ class CurveMaker:
         selection = select_points(series, options, self.epoch)
         check_outliers(selection, options, self.strict and not has_epochs)
         settings = [settings_for(values, options) for values in selection.epochs]
-        default = _SHUFFLES_OF_SEQUENCES if series.from_sequence else 0
-        shuffles = default if self.shuffles is None else self.shuffles
+        if (shuffles := self.shuffles) is None:
+            shuffles = _SHUFFLES_OF_SEQUENCES if series.from_sequence else 0
         (epochs, length), size = selection.epochs.shape, len(self.scales)
 
         estimates = self._of_epochs(selection.epochs, settings, shuffles)
         per_epoch = (1 + shuffles) * size
         found = list(progress.tracked(estimates, series.name, epochs * per_epoch, "scale"))
         unshuffled = [found[first : first + size] for first in range(0, len(found), per_epoch)]
-        self._explain(series, unshuffled, settings)
+        _warn_of_constants(series, unshuffled, settings)
+        _warn_of_failures(series, unshuffled, self.scales)
 
+        # A row for the series itself, and then one for each shuffle.
         nats = np.reshape([x.entropy for x in found], (epochs, 1 + shuffles, size))
         entropy = nats.swapaxes(0, 1).reshape(1 + shuffles, -1) / options.nats_per_unit + 0.0
         mean, sd = _control(series, entropy[0], entropy[1:]) if shuffles else (None, None)
@@ -106,37 +109,45 @@ class CurveMaker:
         yield from map(at, long)
         yield from thread_map(at, self.scales[len(long) :], self.options.threads_for(len(values)))
 
-    def _explain(
-        self, series: TimeSeries, epochs: list[list[Estimate]], settings: list[Settings]
-    ) -> None:
-        """Warn of the values that are not finite, and say why."""
 
-        def share(count: int) -> str:
-            return f" in {count:,} of {len(epochs):,} epochs" if len(epochs) > 1 else ""
+def _warn_of_constants(
+    series: TimeSeries, epochs: list[list[Estimate]], settings: list[Settings]
+) -> None:
+    constant = sum(
+        own.sd == 0 and any(estimate.reason is None for estimate in estimates)
+        for estimates, own in zip(epochs, settings, strict=True)
+    )
+    if constant:
+        warn_about(series, f"is constant{_in_epochs(constant, len(epochs))}, so its entropy is 0.")
 
-        constant = 0
-        failures: dict[tuple[str, str], set[int]] = {}
-        for estimates, own in zip(epochs, settings, strict=True):
-            constant += not own.sd and not all(estimate.reason for estimate in estimates)
-            for scale, (entropy, _, _, reason) in zip(self.scales, estimates, strict=True):
-                if reason:
-                    value = "inf" if math.isinf(entropy) else "NA"
-                    failures.setdefault((value, reason), set()).add(scale)
-        if constant:
-            warn_about(series, f"is constant{share(constant)}, so its entropy is 0.")
-        if failures:
-            causes = " and ".join(
-                f"{value} at {format_scales(sorted(scales))} ({reason})"
-                for (value, reason), scales in failures.items()
-            )
-            failed = sum(any(estimate.reason for estimate in estimates) for estimates in epochs)
-            usable = self.scales[: self.scales.index(min(map(min, failures.values())))]
-            advice = (
-                f"The largest usable scale is {usable[-1]}."
-                if usable
-                else f"Not even the first scale is {'always ' * (len(epochs) > 1)}usable."
-            )
-            warn_about(series, f"is {causes}{share(failed)}. {advice}")
+
+def _warn_of_failures(
+    series: TimeSeries, epochs: list[list[Estimate]], scales: tuple[int, ...]
+) -> None:
+    """Say at which scales the entropy is not finite, and why."""
+    failures: dict[tuple[str, str], set[int]] = defaultdict(set)
+    for estimates in epochs:
+        for scale, estimate in zip(scales, estimates, strict=True):
+            if estimate.reason:
+                value = "inf" if math.isinf(estimate.entropy) else "NA"
+                failures[value, estimate.reason].add(scale)
+    if not failures:
+        return
+    causes = " and ".join(
+        f"{value} at {format_scales(sorted(own))} ({reason})"
+        for (value, reason), own in failures.items()
+    )
+    first_failure = min(set.union(*failures.values()))
+    if usable := [scale for scale in scales if scale < first_failure]:
+        advice = f"The largest usable scale is {usable[-1]}."
+    else:
+        advice = f"Not even the first scale is {'always usable' if len(epochs) > 1 else 'usable'}."
+    failed = sum(any(estimate.reason for estimate in estimates) for estimates in epochs)
+    warn_about(series, f"is {causes}{_in_epochs(failed, len(epochs))}. {advice}")
+
+
+def _in_epochs(count: int, epochs: int) -> str:
+    return f" in {count:,} of {epochs:,} epochs" if epochs > 1 else ""
 
 
 def _shuffled(values: Floats, times: int) -> Iterator[Floats]:

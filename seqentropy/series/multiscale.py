@@ -190,7 +190,7 @@ def _check_comparable(curves: Iterator[Curve], maker: CurveMaker) -> Iterator[Cu
         raise InputError("There is no series to measure.")
     if len(lengths) > 1 and maker.options.max_points is None and maker.epoch is None:
         warn(f"curves compare only at equal length, which `max_points={min(lengths)}` would give.")
-    if mixed := next(filter(lambda own: len(own) > 1, rates.values()), None):
+    if mixed := next((own for own in rates.values() if len(own) > 1), None):
         warn(
             f"the files hold one channel at {min(mixed):g} and at {max(mixed):g} Hz, so a scale is "
             "not the same time in each. Resample them to one rate before you compare them."

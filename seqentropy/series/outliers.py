@@ -6,7 +6,7 @@ import numpy as np
 
 from seqentropy._support.arrays import Floats
 from seqentropy.errors import plural
-from seqentropy.series.point_selection import Selection, error_about, warn_about
+from seqentropy.series.point_selection import SelectedPoints, error_about, warn_about
 from seqentropy.series.series_options import CheckedOptions
 
 _FENCE = 20
@@ -22,7 +22,9 @@ class _Finding(NamedTuple):
     is_severe: bool
 
 
-def check_outliers(selection: Selection, options: CheckedOptions, strict: bool = False) -> None:
+def check_outliers(
+    selection: SelectedPoints, options: CheckedOptions, strict: bool = False
+) -> None:
     """Warn once for the series. With `strict`, refuse it if its entropy would mean nothing."""
     series, measure = selection.series, options.measure
     if options.keep_outliers or options.tolerance is not None:
@@ -48,7 +50,7 @@ def _only_rises(values: Floats) -> bool:
     return len(known) >= SHORTEST_RISE and bool((known[1:] > known[:-1]).all())
 
 
-def _examine(selection: Selection, epoch: int) -> _Finding | None:
+def _examine(selection: SelectedPoints, epoch: int) -> _Finding | None:
     values = selection.epochs[epoch]
     if _only_rises(values):
         return _Finding(

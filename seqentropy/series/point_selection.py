@@ -12,7 +12,7 @@ from seqentropy.series.series_options import LARGEST_VALUE, CheckedOptions, Seco
 from seqentropy.series.templates import Settings
 
 
-class Selection(NamedTuple):
+class SelectedPoints(NamedTuple):
     series: TimeSeries
     epochs: Floats
     """A row for each epoch, or one row for the whole series."""
@@ -31,7 +31,7 @@ class Selection(NamedTuple):
 
 def select_points(
     series: TimeSeries, options: CheckedOptions, epoch: int | Seconds | None = None
-) -> Selection:
+) -> SelectedPoints:
     """Apply `start`, `valid`, `max_points` and `epoch`, in that order."""
     if options.start >= max(len(series), 1):
         raise error_about(series, f"has {len(series):,} points, and `start` skips them all.")
@@ -45,7 +45,7 @@ def select_points(
     if len(values) < (options.max_points or 0):
         warn_about(series, f"has only {len(values):,} points, fewer than `max_points`.")
     epochs = values[np.newaxis] if epoch is None else _cut_epochs(series, values, epoch)
-    selection = Selection(series, epochs, places, invalid, len(values) - epochs.size)
+    selection = SelectedPoints(series, epochs, places, invalid, len(values) - epochs.size)
     if (size := epochs.shape[1]) > options.measure.max_points:
         limit = f"{options.measure.name} entropy is limited to {options.measure.max_points:,}"
         raise error_about(series, f"has {size:,} points, but {limit}. Use `max_points`.")
@@ -81,7 +81,7 @@ def _cut_epochs(series: TimeSeries, values: Floats, epoch: int | Seconds) -> Flo
     return values[: len(values) // epoch * epoch].reshape(-1, epoch)
 
 
-def _check_values(selection: Selection, skip_missing: bool) -> None:
+def _check_values(selection: SelectedPoints, skip_missing: bool) -> None:
     series, values = selection.series, selection.epochs.ravel()
     if len(huge := np.flatnonzero(np.abs(values) > LARGEST_VALUE)):
         where = f"{values[huge[0]]:g} as {selection.place_of(int(huge[0]))}"

@@ -1,8 +1,9 @@
 """Lists of scales, as they are typed."""
 
-import itertools
 import re
 from collections.abc import Iterable, Sequence
+
+import numpy as np
 
 from seqentropy.errors import OptionError, require_whole
 
@@ -28,7 +29,8 @@ def parse_scales(scales: Scales) -> tuple[int, ...]:
 def _expand_ranges(typed: str) -> Iterable[int]:
     parts = typed.replace(" ", "").split(",")
     if all(re.fullmatch(r"\d+(-\d+)?", part) for part in parts):
-        for ends in (list(map(int, part.split("-"))) for part in parts):
+        for part in parts:
+            ends = [int(end) for end in part.split("-")]
             yield from range(min(ends), max(ends) + 1)
 
 
@@ -38,7 +40,6 @@ def format_scales(scales: Sequence[int]) -> str:
     >>> format_scales([3, 5, 6, 7])
     'scales 3, 5-7'
     """
-    by_run = itertools.groupby(enumerate(scales), lambda pair: pair[1] - pair[0])
-    runs = ([scale for _, scale in run] for _, run in by_run)
+    runs = np.split(scales, np.flatnonzero(np.diff(scales) > 1) + 1)
     typed = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
     return f"scales {typed}" if len(scales) > 1 else f"scale {typed}"

@@ -82,12 +82,14 @@ class CheckedOptions:
 
     def _warn_of_unused(self) -> None:
         unused = [] if self.measure.has_tolerance else ["r", "tolerance"]
-        unused += [] if self.measure.name == "dispersion" else ["classes"]
-        unused += ["base"] if self.normalize else []
-        entropy = f"{'normalized ' * self.normalize}{self.measure.name} entropy"
+        if self.measure.name != "dispersion":
+            unused.append("classes")
+        if self.normalize:
+            unused.append("base")
         for name in unused:
             if getattr(self, name) != getattr(CheckedOptions, name):
-                warn(f"`{name}` has no effect on {entropy}.")
+                kind = f"normalized {self.measure.name}" if self.normalize else self.measure.name
+                warn(f"`{name}` has no effect on {kind} entropy.")
 
     def threads_for(self, points: int) -> int | None:
         """Return the threads that should share out several jobs of this many points each."""
@@ -100,9 +102,12 @@ def _parse_range(valid: Any) -> tuple[float, float]:
     >>> _parse_range("0.3-2"), _parse_range("-5--1e-3"), _parse_range([0, math.inf])
     ((0.3, 2.0), (-5.0, -0.001), (0.0, inf))
     """
-    typed = re.fullmatch(f"(?i){_NUMBER}[-–]{_NUMBER}", valid) if isinstance(valid, str) else None
+    ends = valid
+    if isinstance(valid, str):
+        typed = re.fullmatch(f"(?i){_NUMBER}[-–]{_NUMBER}", valid)
+        ends = typed.groups() if typed else ()
     try:
-        low, high = map(float, typed.groups() if typed else () if isinstance(valid, str) else valid)
+        low, high = map(float, ends)
     except (TypeError, ValueError):
         low = high = math.nan
     if not low <= high:

@@ -33,8 +33,9 @@ def match_groups(
     empty = [x for x in dict.fromkeys(by_id.values()) if x and x not in found.values()]
     if empty or not any(found.values()):
         ids = [id for id, group in by_id.items() if group in empty] or list(by_id)
+        which = f"the group {quoted_list(empty)}" if empty else "any group"
         raise InputError(
-            f"No file is in {f'the group {quoted_list(empty)}' if empty else 'any group'}. "
+            f"No file is in {which}. "
             f"The ids for it are {quoted_list(ids)}, and the files are {quoted_list(found)}."
         )
     if ungrouped := [subject for subject, group in found.items() if group is None]:

@@ -7,7 +7,7 @@ import statistics
 from collections.abc import Iterable, Iterator, Sequence
 
 from seqentropy.alphabet import PROTEIN_ONLY
-from seqentropy.errors import InputError, quoted_list, warn
+from seqentropy.errors import InputError, errors_in_file, quoted_list, warn
 from seqentropy.io.entries import first_line
 from seqentropy.io.formats import unknown_format
 from seqentropy.io.streams import Text, decoding
@@ -21,6 +21,7 @@ _MOST_UNNAMED_COLUMNS = 3
 _SHORTEST_UNNAMED = 5
 
 _LETTERS = re.compile(r"[A-Za-z*?.~#!$-]*")
+_NUMBERED_LINE = re.compile(r"\s*+(\d*+)(\D*+)(\d*+)\s*")
 _NUCLEOTIDES = re.compile(r"(?i)[ACGTUN.~-]{4,}")
 _SEQUENCE_HEADING = re.compile(
     r"(?i)(?:.*[\s_.-])?(?:seq|sequence|peptide|epitope|barcode|cdr3|junction|oligo)s?(?:_aa|_nt)?"
@@ -33,21 +34,23 @@ _ID_HEADING = re.compile(r"(?i)(?:.*[\s_.-])?(?:id|name|accession|entry)")
 
 def plain_entries(text: Text, kind: str, column: str | None, *, aligned: bool) -> Iterator[Entry]:
     """Yield the one record of "letters", or each of "lines". For "plain", the layout decides."""
-    with decoding(text.source):
+    with decoding(text.source), errors_in_file(text.source):
         lines = filter(str.strip, itertools.chain([_first_line(text)], text.stream))
-        sample = list(itertools.islice(lines, _SAMPLE_LINES))
-        if kind != "letters":
-            sample = _from_header(sample, column)
-        if kind == "letters" or (kind == "plain" and _is_one_record(sample)):
+        if kind == "letters":
+            if letters := "".join(lines):
+                yield "sequence", letters
+            return
+        sample = _skip_titles(list(itertools.islice(lines, _SAMPLE_LINES)), column)
+        if kind == "plain" and _is_one_record(sample):
             sample += lines
-            if kind == "letters" or (_is_one_record(sample) and _joins(text, sample, aligned)):
-                yield from [("sequence", "".join(sample))] if sample else []
+            if _is_one_record(sample) and _should_join(text, sample, aligned):
+                yield "sequence", "".join(sample)
                 return
         if sample:
             yield from _table_entries(text, sample, lines, column, aligned=aligned)
 
 
-def _from_header(lines: list[str], column: str | None) -> list[str]:
+def _skip_titles(lines: list[str], column: str | None) -> list[str]:
     """Skip any titles above the line that heads the sequences. That line alone is no record."""
     top = next((i for i, x in enumerate(lines[:_MOST_TITLES]) if _is_heading_line(x, column)), None)
     if top is None:
@@ -78,7 +81,7 @@ def _separator(lines: list[str]) -> str | None:
     return mark or ("\t" if is_one_column else None)
 
 
-def _joins(text: Text, lines: list[str], aligned: bool) -> bool:
+def _should_join(text: Text, lines: list[str], aligned: bool) -> bool:
     """Wrapped letters that fill their last line could also be rows, which an alignment needs."""
     widths = {len(line.strip()) for line in lines}
     if len(lines) > 1 and len(widths) == 1 and len(lines[0].split()) == 1:
@@ -88,7 +91,7 @@ def _joins(text: Text, lines: list[str], aligned: bool) -> bool:
             f"{doubt} If each is a sequence, say so with `input_format='lines'`.", file=text.source
         )
         return not aligned
-    if aligned and lines:
+    if aligned:
         raise unknown_format(text, "an alignment")
     return True
 
@@ -96,31 +99,30 @@ def _joins(text: Text, lines: list[str], aligned: bool) -> bool:
 def _first_line(text: Text) -> str:
     """Like `first_line`, but keep a leading tab, which stands for an empty heading."""
     line = first_line(text)
-    return (
-        "\t" + line if line and re.search(rf"(?m)^\t{re.escape(line[:200])}", text.head) else line
-    )
+    had_tab = line and re.search(rf"(?m)^\t{re.escape(line[:200])}", text.head)
+    return "\t" + line if had_tab else line
 
 
 def _is_one_record(lines: Sequence[str]) -> bool:
     """Say whether these are the bare letters of one sequence: one line, numbered, or wrapped."""
     lettered = [line for line in lines if not "".join(line.split()).isdecimal()]
-    parts = [re.fullmatch(r"\s*+(\d*+)(\D*+)(\d*+)\s*", line) for line in lettered]
-    found = [(part[1], part[2].split(), part[3]) for part in parts if part]
-    groups = [words for _, words, _ in found]
-    if len(found) < len(lettered) or not all(
-        _LETTERS.fullmatch("".join(words)) for words in groups
-    ):
-        return False
+    lefts, groups, rights = [], [], []
+    for line in lettered:
+        parts = _NUMBERED_LINE.fullmatch(line)
+        if not parts or not _LETTERS.fullmatch("".join(parts[2].split())):
+            return False
+        lefts.append(parts[1])
+        groups.append(parts[2].split())
+        rights.append(parts[3])
     if len(lettered) < len(lines):  # lines of numbers alone are a ruler
         return 2 * len(lettered) <= len(lines) + 1 and all(map(_is_evenly_grouped, groups))
-    widths = [sum(map(len, words)) for words in groups]
     if len(groups) == 1:
         [words] = groups
-        is_small = "".join(words).islower() and _is_evenly_grouped(words)
-        return len(words) == 1 or is_small or all(map(_is_spelled_as_letters, words))
-    firsts, _, lasts = zip(*found, strict=True) if found else ((), (), ())
-    if any(firsts) or any(lasts):
-        return _counts(firsts, widths[:-1]) or _counts(lasts, widths[1:])
+        is_lower_case = "".join(words).islower() and _is_evenly_grouped(words)
+        return len(words) == 1 or is_lower_case or all(map(_is_spelled_as_letters, words))
+    widths = [sum(map(len, words)) for words in groups]
+    if any(lefts) or any(rights):
+        return _are_positions(lefts, widths[:-1]) or _are_positions(rights, widths[1:])
     return all(map(_is_evenly_grouped, groups)) and _is_wrapped(widths)
 
 
@@ -132,7 +134,7 @@ def _is_wrapped(widths: Sequence[int]) -> bool:
     return len(set(widths[:-1])) == 1 and widths[0] >= max(_NARROWEST_WRAP, widths[-1])
 
 
-def _counts(numbers: Sequence[str], steps: Sequence[int]) -> bool:
+def _are_positions(numbers: Sequence[str], steps: Sequence[int]) -> bool:
     """Say whether the lines' numbers are positions, and so neither names nor counts."""
     if not all(numbers):
         return False
@@ -154,37 +156,41 @@ def _table_entries(
     candidates = _sequence_columns([x for x in rows if len(x) == len(rows[0])]) if is_even else []
     if column is None and not candidates:
         raise unknown_format(text, "an alignment" if aligned else "sequences")
-    index, has_header = _choose_column(text, rows, candidates, column)
-    has_title = has_header and column is None and not _SEQUENCE_HEADING.fullmatch(rows[0][index])
-    if has_title and len(rows[0]) == 1 and _is_wrapped([len(row[0]) for row in rows[1:]]):
-        raise unknown_format(text, "sequences")  # FASTA that lacks its '>'
-    if has_title and not any(map(_ID_HEADING.fullmatch, rows[0])):
-        warn(f"the first line, {sample[0].strip()[:40]!r}, is taken as a header.", file=text.source)
-    headings = rows[0] if has_header else []
-    named = (i for i, name in enumerate(headings) if i != index and _ID_HEADING.fullmatch(name))
-    filled = (i for i in range(index) if any(any(x[i : i + 1]) for x in rows[has_header:]))
-    id_index = next(itertools.chain(named, filled), None)
+    index, has_header = _choose_column(rows, candidates, column)
+    if has_header and column is None and not _SEQUENCE_HEADING.fullmatch(rows[0][index]):
+        if len(rows[0]) == 1 and _is_wrapped([len(row[0]) for row in rows[1:]]):
+            raise unknown_format(text, "sequences")  # FASTA that lacks its '>'
+        if not any(map(_ID_HEADING.fullmatch, rows[0])):
+            first = sample[0].strip()[:40]
+            warn(f"the first line, {first!r}, is taken as a header.", file=text.source)
+    id_index = _id_column(rows, index, has_header)
     for number, line in enumerate(itertools.chain(sample[has_header:], later), 1):
         cells = _cells(line, separator)
         if len(cells) != len(rows[0]):
             raise InputError(
                 f"the line that begins {line.strip()[:40]!r} has {len(cells)} cells, "
-                f"but the first has {len(rows[0])}.",
-                file=text.source,
+                f"but the first has {len(rows[0])}."
             )
         if separator is None and id_index == 0 and number > 1 and cells[0] == rows[has_header][0]:
             raise InputError(
                 f"'{cells[0]}' comes again, as in the blocks of SELEX or PSI-BLAST, which are not "
-                "read. Convert the file to FASTA, for example with HMMER's esl-reformat.",
-                file=text.source,
+                "read. Convert the file to FASTA, for example with HMMER's esl-reformat."
             )
         if any(cells):
             name = "" if id_index is None else cells[id_index]
             letters = "" if cells[index] in _NO_SEQUENCE else cells[index]
             if not _LETTERS.fullmatch(_ungrouped(letters)):
                 problem = f"record '{name or number}' has {letters[:40]!r}, which is no sequence."
-                raise InputError(problem, file=text.source)
+                raise InputError(problem)
             yield name or str(number), letters
+
+
+def _id_column(rows: list[list[str]], sequences: int, has_header: bool) -> int | None:
+    """Take the column that is headed as ids, or else the first filled one before the sequences."""
+    headings, body = (rows[0], rows[1:]) if has_header else ([], rows)
+    named = [i for i, name in enumerate(headings) if i != sequences and _ID_HEADING.fullmatch(name)]
+    filled = (i for i in range(sequences) if any(len(row) > i and row[i] for row in body))
+    return named[0] if named else next(filled, None)
 
 
 def _cells(line: str, separator: str | None) -> list[str]:
@@ -204,16 +210,20 @@ def _sequence_columns(rows: list[list[str]]) -> list[int]:
             continue
         if others and _SEQUENCE_HEADING.fullmatch(first):
             headed.append(index)
-        elif len(rows[0]) == 1:
-            if all(map(_is_spelled_as_letters, cells)) or all(
-                cell.islower() and _LETTERS.fullmatch(cell) for cell in cells
-            ):
-                spelled.append(index)
-        elif len(rows[0]) <= _MOST_UNNAMED_COLUMNS and all(map(_is_spelled_as_letters, cells)):
-            is_long = statistics.median(map(len, cells)) >= _SHORTEST_UNNAMED
-            if (is_long or _NUCLEOTIDES.fullmatch(cells[0])) and cells[0] not in ("TRUE", "FALSE"):
-                spelled.append(index)
+        elif _are_sequences(cells, len(rows[0])):
+            spelled.append(index)
     return headed or spelled
+
+
+def _are_sequences(cells: list[str], columns: int) -> bool:
+    """Judge a column with no heading. In a table, it needs bases or long words in capitals."""
+    are_capitals = all(map(_is_spelled_as_letters, cells))
+    if columns == 1:
+        return are_capitals or all(cell.islower() and _LETTERS.fullmatch(cell) for cell in cells)
+    if columns > _MOST_UNNAMED_COLUMNS or not are_capitals or cells[0] in ("TRUE", "FALSE"):
+        return False
+    is_long = statistics.median(map(len, cells)) >= _SHORTEST_UNNAMED
+    return is_long or bool(_NUCLEOTIDES.fullmatch(cells[0]))
 
 
 def _ungrouped(cell: str) -> str:
@@ -224,7 +234,7 @@ def _ungrouped(cell: str) -> str:
 
 
 def _choose_column(
-    text: Text, rows: list[list[str]], candidates: list[int], column: str | None
+    rows: list[list[str]], candidates: list[int], column: str | None
 ) -> tuple[int, bool]:
     """Return the index of the sequences' column, and whether the first row is a header."""
     top = rows[0]
@@ -232,7 +242,7 @@ def _choose_column(
         if len(candidates) > 1:
             choices = quoted_list(top[i] if _is_header(rows, i) else i + 1 for i in candidates)
             problem = f"several columns could hold the sequences: {choices}. Use `column`."
-            raise InputError(problem, file=text.source)
+            raise InputError(problem)
         return candidates[0], _is_header(rows, candidates[0])
     if top.count(column) == 1:
         return top.index(column), True
@@ -240,8 +250,7 @@ def _choose_column(
         return int(column) - 1, _is_header(rows, int(column) - 1)
     raise InputError(
         f"`column` must be a number up to {len(top)}, or a name that occurs once in the first "
-        f"line ({quoted_list(name[:30] for name in top)}), not '{column}'.",
-        file=text.source,
+        f"line ({quoted_list(name[:30] for name in top)}), not '{column}'."
     )
 
 
