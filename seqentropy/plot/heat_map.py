@@ -39,7 +39,7 @@ class HeatMap:
         high = max(scores.x.max() for scores in groups.values())
         self._edges = bin_edges((low - step / 2, high + step / 2), _CELLS, step)
         self._cells = {name: self._summary(scores) for name, scores in groups.items()}
-        highest = np.nanmax(list(self._cells.values()), initial=0) or 1
+        highest = np.nanmax(np.array(list(self._cells.values())), initial=0) or 1
         self._levels = MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]).tick_values(0, highest)
         self._colours = matplotlib.colormaps["YlGnBu"](np.linspace(0.15, 1, len(self._levels) - 1))
 

@@ -268,4 +268,7 @@ def whole_ticks(axis: Any, most: int = 8) -> None:
 
 
 def note_empty(ax: Axes, text: str) -> None:
-    ax.text(0.5, 0.5, text, color=GREY, ha="center", va="center", transform=ax.transAxes)
+    """Say why a panel is empty. A note that is wider than the panel keeps clear of its y axis."""
+    fits = text_inches(text, NORMAL) < inches_of(ax)[0]
+    x, align = (0.5, "center") if fits else (0.05, "left")
+    ax.text(x, 0.5, text, color=GREY, ha=align, va="center", transform=ax.transAxes)

@@ -225,3 +225,9 @@ def test_the_covariation_map_puts_a_pair_at_its_two_columns():
 def test_gappy_stretches_do_not_make_dense_variation_look_rare():
     rows = [letter * 200 + "-" * 300 + letter for letter in "ACG"] + ["T" * 501]
     assert "Mean of 10 positions" in drawn_texts(plot.genome(se.column_entropy(rows)))
+
+
+def test_a_heat_map_with_no_value_is_drawn_without_numpys_warning():
+    rows = [letters for _ in range(7) for letters in ("ACD", "XXX", "XXX", "XXX")]
+    profile = se.column_entropy(rows, groups=np.arange(7).repeat(4), alphabet="protein")
+    assert "No data" in drawn_texts(se.plot.genome(profile))

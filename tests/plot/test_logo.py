@@ -91,3 +91,9 @@ def test_too_many_columns_are_refused():
         plot.logo(["A" * 2001])
     with pytest.raises(se.OptionError, match="89 x 40 mm is too small"):
         plot.logo(["A" * 500] * 9, size=(89, 40))
+
+
+def test_the_note_in_a_narrow_panel_keeps_clear_of_its_axis():
+    figure = se.plot.logo(se.column_entropy(["W", "W"], groups="xy", alphabet="protein"))
+    assert "Too few rows" in drawn_texts(figure)
+    assert text_faults(figure) == []
