@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+from drawn import drawn_texts, text_faults
 from matplotlib.collections import PathCollection
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextPath
@@ -94,6 +95,7 @@ def test_too_many_columns_are_refused():
 
 
 def test_the_note_in_a_narrow_panel_keeps_clear_of_its_axis():
-    figure = se.plot.logo(se.column_entropy(["W", "W"], groups="xy", alphabet="protein"))
+    with pytest.warns(se.InputWarning, match="so few sequences"):
+        figure = plot.logo(se.column_entropy(["W", "W"], groups="xy", alphabet="protein"))
     assert "Too few rows" in drawn_texts(figure)
     assert text_faults(figure) == []
