@@ -103,12 +103,13 @@ def _run(command: click.Command, work: Callable[..., Summary], quiet: bool, **op
 def _arguments_for(work: Callable[..., Summary], options: dict[str, Any]) -> dict[str, Any]:
     hints = typing.get_type_hints(work)
     del hints["return"]
-    return {
-        name: {key: options[key] for key in hint.__annotations__ if key in options}
-        if typing.is_typeddict(hint)
-        else options[name]
-        for name, hint in hints.items()
-    }
+    arguments = {}
+    for name, hint in hints.items():
+        if typing.is_typeddict(hint):
+            arguments[name] = {key: options[key] for key in hint.__annotations__ if key in options}
+        else:
+            arguments[name] = options[name]
+    return arguments
 
 
 def _with_options(message: object, command: click.Command) -> str:
@@ -141,7 +142,9 @@ def _inputs(command: click.Command, options: dict[str, Any]) -> list[str]:
         if isinstance(parameter.type, InputFile) and (given := options[parameter.name or ""]):
             paths = [given] if isinstance(given, str) else given
             inputs += paths
-            for path in () if parameter.type.or_text else paths:
+            if parameter.type.or_text:
+                continue
+            for path in paths:
                 if path != "-" and stat.S_ISDIR(Path(path).stat().st_mode):
                     advice = f"Name its files, as {Path(path) / '*'}."
                     raise InputError(f"this is a folder. {advice}", file=path)

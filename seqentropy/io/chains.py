@@ -1,5 +1,6 @@
 """Telling apart the chains of a model, which simulation packages often leave without ids."""
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -20,42 +21,49 @@ class FileResidue(NamedTuple):
     chain_ends: int = 0
     """How many TER records come before it."""
 
+    @property
+    def is_standard(self) -> bool:
+        return not self.is_hetero and is_polymer(self.name)
 
-def chain_names(residues: Sequence[FileResidue]) -> tuple[list[str], str | None]:
-    """Return the name of each residue's chain, and the field that tells the chains apart, if any.
+
+def chain_names(atoms: Sequence[FileResidue]) -> tuple[list[str], str | None]:
+    """Given each atom's residue, name its chain. Also return the field that tells chains apart.
 
     A chain is named by its id or, where one id covers several segments, by its segment id. If a
-    name's residue numbers start again, the second copy is `name#2`.
+    name's residue numbers start again, the second copy is `name#2`, and no field tells them apart.
     """
-    is_standard = [not x.is_hetero and is_polymer(x.name) for x in residues]
-    lengths = Counter(
-        (x.chain, x.segment) for x, ok in zip(residues, is_standard, strict=True) if ok
-    )
-    segments = [pair for pair, length in lengths.items() if length > 1]
-    field: str | None = "segment" if len(dict(segments)) < len(segments) else "chain"
-    given = [(field == "segment" and x.segment) or x.chain for x in residues]
+    residues = (residue for residue, _ in itertools.groupby(atoms))
+    lengths = Counter((x.chain, x.segment) for x in residues if x.is_standard)
+    segments = [chain for (chain, _), length in lengths.items() if length > 1]
+    has_segments = len(set(segments)) < len(segments)
+    field: str | None = "segment" if has_segments else "chain"
+    given = [x.segment if has_segments and x.segment else x.chain for x in atoms]
 
-    names = list(given)
-    copies = Counter[tuple[str, str]]()
+    names: list[str] = []
+    repeats = Counter[tuple[str, str]]()
     used: dict[tuple[str, str], set[tuple[int, str]]] = defaultdict(set)
-    for run in _rising_runs(residues, given):
-        chain = residues[run[0]].model, given[run[0]]
-        numbers = {(residues[i].number, residues[i].insertion) for i in run if is_standard[i]}
+    for run in _rising_runs(atoms, given):
+        name = given[run.start]
+        chain = atoms[run.start].model, name
+        numbers = {(x.number, x.insertion) for x in set(atoms[run]) if x.is_standard}
         if not used[chain].isdisjoint(numbers):
-            copies[chain], used[chain], field = copies[chain] + 1, set(), None
+            repeats[chain] += 1
+            used[chain].clear()
+            field = None
         used[chain] |= numbers
-        if copies[chain]:
-            names[run.start : run.stop] = [f"{chain[1].strip()}#{copies[chain] + 1}"] * len(run)
+        if repeats[chain]:
+            name = f"{name.strip()}#{repeats[chain] + 1}"
+        names += [name] * (run.stop - run.start)
     return names, field
 
 
-def _rising_runs(residues: Sequence[FileResidue], names: list[str]) -> Iterator[range]:
+def _rising_runs(residues: Sequence[FileResidue], names: list[str]) -> Iterator[slice]:
     """Cut the residues wherever a chain ends or the numbers fall."""
     start = 0
     for i in range(1, len(residues)):
         before, after = residues[i - 1], residues[i]
         is_same = (before.model, before.chain_ends) == (after.model, after.chain_ends)
         if not is_same or names[i - 1] != names[i] or after.number < before.number:
-            yield range(start, i)
+            yield slice(start, i)
             start = i
-    yield range(start, len(residues))
+    yield slice(start, len(residues))

@@ -2,7 +2,6 @@
 
 import dataclasses
 import io
-import itertools
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -105,17 +104,16 @@ def read_model(path: StrPath) -> Model:
     if format == "pdb":
         _require_whole_atoms(content, text.source)
     with parser_errors(text.source, format):
-        items = mmcif_items(content) if format == "mmcif" else {}
-        tidy = "" if items else re.sub(_ODD_NUMBER, _unnumbered_solvent, content)
-        atoms = list(_mmcif_residues(items) if items else _pdb_residues(tidy))
-        residues = [(x, len(list(same))) for x, same in itertools.groupby(atoms)]
-        names, named_by = chain_names([x for x, _ in residues])
-        chains = [
-            name for name, (_, size) in zip(names, residues, strict=True) for _ in range(size)
-        ]
-        structure = (
-            _mmcif_structure(items, atoms, chains) if items else _pdb_structure(tidy, chains)
-        )
+        if format == "pdb":
+            tidied = re.sub(_ODD_NUMBER, _unnumbered_solvent, content)
+            atoms = list(_pdb_residues(tidied))
+            chains, named_by = chain_names(atoms)
+            structure = _pdb_structure(tidied, chains)
+        else:
+            items = mmcif_items(content)
+            atoms = list(_mmcif_residues(items))
+            chains, named_by = chain_names(atoms)
+            structure = _mmcif_structure(items, atoms, chains)
     ids = tuple(
         (chain, x.number, x.insertion) if is_polymer(x.name) else None
         for chain, x in zip(chains, atoms, strict=True)
@@ -162,14 +160,14 @@ def _pdb_structure(content: str, chains: list[str]) -> "Structure":
     # The format has one character for a chain, so a longer name is parsed under a stand-in.
     distinct = enumerate(dict.fromkeys(chains))
     stand_ins = {name: name if len(name) == 1 else chr(0x4E00 + i) for i, name in distinct}
-    each = map(stand_ins.get, chains)
-    # The parser is strict about the other records, which are not needed.
-    lines = (
-        f"{x[:21]}{next(each)}{x[22:]}"
-        if x.startswith(ATOM_RECORDS)
-        else x * x.startswith(("MODEL", "ENDMDL"))
-        for x in content.split("\n")
-    )
+    chain_ids = map(stand_ins.get, chains)
+    lines = []
+    for line in content.split("\n"):
+        if line.startswith(ATOM_RECORDS):
+            lines.append(f"{line[:21]}{next(chain_ids)}{line[22:]}")
+        else:
+            # The parser is strict about the other records. Blank lines keep its line numbers true.
+            lines.append(line if line.startswith(("MODEL", "ENDMDL")) else "")
     structure: Structure = PDBParser(QUIET=True).get_structure(
         "model", io.StringIO("\n".join(lines))
     )

@@ -46,11 +46,11 @@ def window_tracks(
     results: list[Diversity], score: str, y_label: str, layout: Layout
 ) -> list[Track]:
     """Draw a panel for each alignment. More groups than there are colours make a heat map."""
-    first, every = results[0], _panels(results, score)
-    panels = every[:MOST_PANELS]
+    first, all_panels = results[0], _panels(results, score)
+    panels = all_panels[:MOST_PANELS]
     note = f"windows of {first.window:,}, step {first.step:,}"
-    if len(panels) < len(every):
-        note += f"; the first {len(panels)} of {len(every):,} alignments"
+    if len(panels) < len(all_panels):
+        note += f"; the first {len(panels)} of {len(all_panels):,} alignments"
     layout.x_label = f"{shared_label(position_label(x.result.numbering) for x in panels)} ({note})"
     # A group has one size only if there is one alignment.
     group_rows = first.group_rows if len(panels) == 1 else {}

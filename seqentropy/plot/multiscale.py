@@ -69,51 +69,51 @@ def multiscale(
     >>> se.write(se.plot.multiscale(se.multiscale_entropy(noise, scales="1-5")), "noise.png")
     """
     given = [curves] if isinstance(curves, Curve) else list(curves)
-    every = Curve.joined(given)
-    if every.group is not None:
+    joined = Curve.joined(given)
+    if joined.group is not None:
         if labels is not None:
             raise OptionError("`labels` cannot be used with groups, which have their own names.")
-        return draw_groups(every, ax, options)
-    if every.epoch is not None:
-        return draw_epochs(every, labels, ax, options)
-    each = [curve for several in given for curve in several.split()]
-    names = curve_names(each, labels, ax)
-    if len(set(names)) > MOST_LINES and every.shuffled_mean is None:
-        return _draw_heat_map(every, each, names, ax, options)
-    return _draw_curves(every, each, names, ax, options)
+        return draw_groups(joined, ax, options)
+    if joined.epoch is not None:
+        return draw_epochs(joined, labels, ax, options)
+    by_series = [curve for several in given for curve in several.split()]
+    names = curve_names(by_series, labels, ax)
+    if len(set(names)) > MOST_LINES and joined.shuffled_mean is None:
+        return _draw_heat_map(joined, by_series, names, ax, options)
+    return _draw_curves(joined, by_series, names, ax, options)
 
 
 def _draw_curves(
-    every: Curve, each: list[Curve], names: list[str], ax: Axes | None, options: FigureOptions
+    joined: Curve, by_series: list[Curve], names: list[str], ax: Axes | None, options: FigureOptions
 ) -> Figure:
     is_listed = len(set(names)) <= MOST_LINES
     figure, ax = panel(ax, 5.8 if is_listed and len(set(names)) > 1 else 4.4, 3.1, options)
-    for curve, name in zip(each, names, strict=True):
+    for curve, name in zip(by_series, names, strict=True):
         style = line_style(ax, name) if is_listed else _UNLISTED
         ax.plot(curve.scale, with_gaps(curve.entropy), lw=1, **style)
         if curve.shuffled_mean is not None and curve.shuffled_sd is not None:
             mean, reach = with_gaps(curve.shuffled_mean), 2 * np.nan_to_num(curve.shuffled_sd)
-            shade = _BAND / len(each) ** 0.75  # bands pile up, and must not bury the curves
+            shade = _BAND / len(by_series) ** 0.75  # bands pile up, and must not bury the curves
             band = ax.fill_between(curve.scale, mean - reach, mean + reach, color=GREY, alpha=shade)
             band.set_label(_CONTROL)
-            if is_listed and len(each) > 1:
+            if is_listed and len(by_series) > 1:
                 ax.plot(curve.scale, mean, color=style["color"], lw=0.6, ls=":")
-    label_scale_axes(ax, every)
-    note_gaps(ax, every.entropy)
+    label_scale_axes(ax, joined)
+    note_gaps(ax, joined.entropy)
     listed = add_curve_legend(ax)
-    alone = escaped(names[0], 200) if is_listed else f"{len(each):,} series"
+    alone = escaped(names[0], 200) if is_listed else f"{len(by_series):,} series"
     add_title(ax, "" if listed else alone, options)
     return figure
 
 
 def _draw_heat_map(
-    every: Curve, each: list[Curve], names: list[str], ax: Axes | None, options: FigureOptions
+    joined: Curve, by_series: list[Curve], names: list[str], ax: Axes | None, options: FigureOptions
 ) -> Figure:
-    figure, ax = panel(ax, 5.2, heat_map_height(len(each)), options)
-    scales = np.unique(every.scale)
-    values = np.full((len(each), len(scales)), math.nan)
-    for row, curve in zip(values, each, strict=True):
+    figure, ax = panel(ax, 5.2, heat_map_height(len(by_series)), options)
+    scales = np.unique(joined.scale)
+    values = np.full((len(by_series), len(scales)), math.nan)
+    for row, curve in zip(values, by_series, strict=True):
         row[np.searchsorted(scales, curve.scale)] = curve.entropy
-    heat_map(ax, [(scale_columns(ax, every), values)], names, entropy_label(every))
-    add_title(ax, f"{len(each):,} series", options)
+    heat_map(ax, [(scale_columns(ax, joined), values)], names, entropy_label(joined))
+    add_title(ax, f"{len(by_series):,} series", options)
     return figure

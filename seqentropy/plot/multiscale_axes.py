@@ -184,8 +184,8 @@ def heat_map(
 
     The colours span the values, or those of `shared`. One that is not finite is grey.
     """
-    every = np.concatenate([x.ravel() for _, x in blocks]) if shared is None else shared
-    finite = every[np.isfinite(every)]
+    all_values = np.concatenate([x.ravel() for _, x in blocks]) if shared is None else shared
+    finite = all_values[np.isfinite(all_values)]
     norm = Normalize(finite.min(), finite.max()) if len(finite) else Normalize(0, 1)
     colours = matplotlib.colormaps["viridis"].with_extremes(bad=PALE)
     tops = itertools.accumulate((len(values) for _, values in blocks), initial=0)
@@ -202,6 +202,6 @@ def heat_map(
     ax.tick_params("y", length=0)
     ax.spines["left"].set_visible(False)
     if label is not None:
-        grey = "\n(grey: not finite)" if len(finite) < len(every) else ""
+        grey = "\n(grey: not finite)" if len(finite) < len(all_values) else ""
         bar = ax.inset_axes((1.03, 0, 0.03, min(1, 2.2 / max(height, 0.3))))
         ax.figure.colorbar(ScalarMappable(norm, colours), cax=bar, label=label + grey)

@@ -46,32 +46,32 @@ _MOST_ROWS = 4
 _TITLE = "Mean ± standard error"
 
 
-def draw_groups(every: Curve, ax: Axes | None, options: FigureOptions) -> Figure:
+def draw_groups(joined: Curve, ax: Axes | None, options: FigureOptions) -> Figure:
     """Draw a row of panels for each of a few series, or a heat map of many for each group."""
-    compared = list(subject_means(every))
+    compared = list(subject_means(joined))
     groups = len(compared[0].by_group)
     if ax is not None:
         if len(compared) > 1:
             raise OptionError("One `ax` holds the groups of one series. Choose it with take().")
-        _draw_means(ax, every, compared[0])
+        _draw_means(ax, joined, compared[0])
         add_title(ax, _TITLE, options)
         return figure_of(ax)
     if len(compared) > _MOST_ROWS or groups > MOST_LINES:
-        return _draw_heat_maps(every, compared, options)
+        return _draw_heat_maps(joined, compared, options)
     if len(compared[0].scales) == 1:
-        return _draw_one_scale(every, compared, options)
+        return _draw_one_scale(joined, compared, options)
     figure = page(5.2 + 0.12 * groups, 0.5 + 2.5 * len(compared) ** 0.85, options)
     ratios = (3, min(0.6 + 0.2 * groups, 3))
     rows = figure.subplots(len(compared), 2, squeeze=False, width_ratios=ratios)
     for (left, right), subjects in zip(rows, compared, strict=True):
-        _draw_indices(right, every, subjects, _draw_means(left, every, subjects))
+        _draw_indices(right, joined, subjects, _draw_means(left, joined, subjects))
         if subjects.series != ANY_SERIES:
             left.set_title(shortened(subjects.series, 0.4 * figure.get_figwidth(), 9))
     add_title(rows[0, 0] if compared[0].series == ANY_SERIES else figure, _TITLE, options)
     return figure
 
 
-def _draw_one_scale(every: Curve, compared: list[SubjectMeans], options: FigureOptions) -> Figure:
+def _draw_one_scale(joined: Curve, compared: list[SubjectMeans], options: FigureOptions) -> Figure:
     """One scale makes no curve, so only the subjects are drawn, in a panel for each series."""
     groups = len(compared[0].by_group)
     figure = page(min(len(compared) * (1.4 + 0.45 * groups), PAGE_WIDTH), 3, options)
@@ -81,7 +81,7 @@ def _draw_one_scale(every: Curve, compared: list[SubjectMeans], options: FigureO
         for group in range(groups)
     ]
     for ax, subjects in zip(panels, compared, strict=True):
-        _draw_indices(ax, every, subjects, styles, with_sizes=True)
+        _draw_indices(ax, joined, subjects, styles, with_sizes=True)
         if subjects.series != ANY_SERIES:
             ax.set_xlabel(shortened(subjects.series, 0.7 * figure.get_figwidth() / len(panels)))
         ax.label_outer()
@@ -89,7 +89,7 @@ def _draw_one_scale(every: Curve, compared: list[SubjectMeans], options: FigureO
     return figure
 
 
-def _draw_means(ax: Axes, every: Curve, subjects: SubjectMeans) -> list[dict[str, Any]]:
+def _draw_means(ax: Axes, joined: Curve, subjects: SubjectMeans) -> list[dict[str, Any]]:
     """Draw each group's mean curve in a band of one standard error, and return their styles."""
     styles = []
     for group, values in subjects.by_group.items():
@@ -102,7 +102,7 @@ def _draw_means(ax: Axes, every: Curve, subjects: SubjectMeans) -> list[dict[str
         else:
             ax.vlines(subjects.scales, mean - sem, mean + sem, color=colour)
         styles.append({"color": colour, "marker": style["marker"]})
-    label_scale_axes(ax, every)
+    label_scale_axes(ax, joined)
     add_curve_legend(ax, inside=True, always=True)
     return styles
 
@@ -114,7 +114,7 @@ def _mean_and_sem(values: Floats) -> tuple[Floats, Floats]:
 
 def _draw_indices(
     ax: Axes,
-    every: Curve,
+    joined: Curve,
     subjects: SubjectMeans,
     styles: list[dict[str, Any]],
     with_sizes: bool = False,
@@ -135,12 +135,12 @@ def _draw_indices(
     ax.set_xticks(
         range(len(names)), names, rotation=slant, ha="right", va="center", rotation_mode="anchor"
     )
-    ax.set(xlim=(-0.6, len(names) - 0.4), ylabel=index_label(every))
+    ax.set(xlim=(-0.6, len(names) - 0.4), ylabel=index_label(joined))
     if not math.isnan(p := p_value(samples)):
         ax.set_title("p < 0.0001" if p < 1e-4 else f"p = {p:.2g}", loc="center", size=SMALL)
 
 
-def _draw_heat_maps(every: Curve, compared: list[SubjectMeans], options: FigureOptions) -> Figure:
+def _draw_heat_maps(joined: Curve, compared: list[SubjectMeans], options: FigureOptions) -> Figure:
     """Draw the mean curves as rows, in a panel for each group or, if fewer, for each series."""
     means = np.array([[_mean_and_sem(x)[0] for x in own.by_group.values()] for own in compared])
     titles = ["" if own.series == ANY_SERIES else own.series for own in compared]
@@ -153,8 +153,8 @@ def _draw_heat_maps(every: Curve, compared: list[SubjectMeans], options: FigureO
     figure = page(PAGE_WIDTH, heat_map_height(len(names)) + 0.5, options)
     panels = figure.subplots(1, len(means), squeeze=False)[0]
     for ax, values, title in zip(panels, means, titles, strict=True):
-        label = entropy_label(every) if ax is panels[-1] else None
-        heat_map(ax, [(scale_columns(ax, every), values)], names, label, means.ravel())
+        label = entropy_label(joined) if ax is panels[-1] else None
+        heat_map(ax, [(scale_columns(ax, joined), values)], names, label, means.ravel())
         ax.set_title(shortened(title, 0.7 * figure.get_figwidth() / len(panels), SMALL), size=SMALL)
         ax.tick_params(labelleft=ax is panels[0])
         if len(panels) > 1:

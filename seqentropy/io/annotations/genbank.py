@@ -18,14 +18,16 @@ from seqentropy.io.streams import Text
 
 def genbank_records(text: Text, kind: str) -> Iterator[AnnotatedRecord]:
     for record in annotated(text, kind):
-        if left_out := sum(x.type == "CDS" and not _is_local(x) for x in record.features):
-            warn(f"{left_out} CDS left out, as not lying within '{record.id}'.", file=text.source)
+        remote = [x for x in record.features if x.type == "CDS" and not _is_local(x)]
+        if remote:
+            problem = f"{len(remote)} CDS left out, as not lying within '{record.id}'."
+            warn(problem, file=text.source)
         # A gene is no stand-in for its CDS where that runs into another record.
-        remote = {_gene_of(x) for x in record.features if x.type == "CDS" and not _is_local(x)}
+        remote_genes = set(map(_gene_of, remote))
         features = [
             _converted(x)
             for x in record.features
-            if _is_local(x) and (x.type == "CDS" or _gene_of(x) not in remote)
+            if _is_local(x) and (x.type == "CDS" or _gene_of(x) not in remote_genes)
         ]
         yield AnnotatedRecord(record.id or record.name, len(record), _with_exons_joined(features))
 

@@ -55,8 +55,10 @@ def read_genes(path: StrPath, *, peptides: bool = False) -> Annotation:
         if kind in ("fasta", "fastq"):
             problem = f"this is {kind.upper()}, which has no genes. Use GFF3, GTF, GenBank or EMBL."
             raise InputError(problem, file=text.source)
-        is_genbank = kind in ("genbank", "embl")
-        records = list(genbank_records(text, kind or "") if is_genbank else gff_records(text))
+        if kind in ("genbank", "embl"):
+            records = list(genbank_records(text, kind))
+        else:
+            records = list(gff_records(text))
     if peptides and not any(x.type in PEPTIDE_TYPES for r in records for x in r.features):
         warn("`peptides=True` has no effect, since no mature peptide is listed.", file=text.source)
     sequences = {
@@ -90,13 +92,15 @@ def _coding(features: list[JoinedFeature]) -> list[JoinedFeature]:
         links = {link for feature in described for link in _links(feature)}
         spans = np.array([(x.first, x.last) for x in described if not x.ancestors]).reshape(-1, 2)
         for i, feature in enumerate(features):
-            is_candidate = feature.type == kind and i not in noncoding
-            if is_candidate and links.isdisjoint(own := _links(feature)):
-                # A CDS that neither points to its gene nor shares its name still fills most of it.
-                inside = spans[(feature.first <= spans[:, 0]) & (spans[:, 1] <= feature.last)]
-                is_filled = inside.size and 2 * np.ptp(inside) > feature.last - feature.first
-                if not is_filled and (own or kind == "gene"):
-                    chosen.add(i)
+            if feature.type != kind or i in noncoding:
+                continue
+            own_links = _links(feature)
+            if not links.isdisjoint(own_links) or (kind == "exon" and not own_links):
+                continue
+            # A CDS that neither points to its gene nor shares its name still fills most of it.
+            inside = spans[(feature.first <= spans[:, 0]) & (spans[:, 1] <= feature.last)]
+            if not inside.size or 2 * np.ptp(inside) <= feature.last - feature.first:
+                chosen.add(i)
     return [features[i] for i in sorted(chosen)]
 
 
@@ -156,11 +160,10 @@ def _with_exception(gene: Gene, location: str, amino_acid: str) -> Gene:
     # The poly(A) tail completes this stop codon, so the genome holds only one or two of its bases.
     *others, last = gene.parts
     extra = len(positions) % 3
-    last = (
-        last._replace(first=last.first + extra)
-        if last.minus
-        else last._replace(last=last.last - extra)
-    )
+    if last.minus:
+        last = last._replace(first=last.first + extra)
+    else:
+        last = last._replace(last=last.last - extra)
     return dataclasses.replace(gene, parts=(*others, last))
 
 

@@ -57,9 +57,8 @@ def write_nexus(pieces: Iterable[Alignment], stream: BinaryIO, threads: int | No
     alignment = Alignment.joined(pieces)
     # NEXUS tells neither the case of a name apart, nor a blank from an underscore.
     _require_distinct(alignment, [x.lower().replace("_", " ") for x in alignment.titles], "NEXUS")
-    datatype = (
-        "rna" if alignment.rna and alignment.alphabet.name == "dna" else alignment.alphabet.name
-    )
+    is_rna = alignment.rna and alignment.alphabet.name == "dna"
+    datatype = "rna" if is_rna else alignment.alphabet.name
     head = (
         f"#NEXUS\nbegin data;\ndimensions ntax={len(alignment)} nchar={alignment.width};\n"
         f"format datatype={datatype} missing=? gap=-;\nmatrix\n"

@@ -39,15 +39,11 @@ def jalview_annotations(profile: Profile) -> str:
         raise InputError("Jalview annotates an alignment's columns, and aligned reads have none.")
     unit, (places, width) = unit_name(profile.base), _places_in_file(profile)
     groups = list(profile.group_rows) or [""]
+    information = profile.information * profile.occupancy
     # Jalview computes a row of its own named "Conservation", and would overwrite ours.
     graphs: list[tuple[Floats | None, str, str, str]] = [
         (profile.entropy, "Entropy", f"Shannon entropy ({unit})", "D55E00"),
-        (
-            profile.information * profile.occupancy,
-            "Information",
-            f"Information ({unit}) times occupancy",
-            "009E73",
-        ),
+        (information, "Information", f"Information ({unit}) times occupancy", "009E73"),
         (profile.conservation, "Entropy conservation", "Conservation (0 to 1)", "0072B2"),
         (profile.jsd, "JSD", "Jensen-Shannon score of Capra and Singh", "CC79A7"),
     ]
@@ -60,10 +56,8 @@ def jalview_annotations(profile: Profile) -> str:
                 values = np.full(width, np.nan)
                 values[places[profile.column[own] - 1]] = scores[own, None]
                 bars = "|".join("" if math.isnan(x) else f"{x:.6f}" for x in values.tolist())
-                lines += [
-                    f"BAR_GRAPH\t{label}\t{description}\t{bars}",
-                    f"COLOUR\t{label}\t{colour}",
-                ]
+                lines.append(f"BAR_GRAPH\t{label}\t{description}\t{bars}")
+                lines.append(f"COLOUR\t{label}\t{colour}")
     return "".join(f"{line}\n" for line in lines)
 
 

@@ -28,11 +28,10 @@ ramp_new {name}_scale, none, [{steps[0]}, {steps[1]}, {steps[2]}], {ramp}
 
 def pymol_script(scores: ResidueScores) -> str:
     by_residue, (steps, colours) = _by_residue(scores), _scale(scores)
-    path = scores.model and scores.model.path
     load = ""
-    if scores.model and path:
-        kind = "pdb" if scores.model.format == "pdb" else "cif"
-        load = f"if not cmd.get_object_list():\n    cmd.load({path!a}, format='{kind}')\n"
+    if (model := scores.model) and model.path:
+        kind = "pdb" if model.format == "pdb" else "cif"
+        load = f"if not cmd.get_object_list():\n    cmd.load({model.path!a}, format='{kind}')\n"
     return _PYMOL.format(
         name=scores.name,
         load=load,
@@ -50,18 +49,14 @@ def pymol_script(scores: ResidueScores) -> str:
 
 def chimerax_script(scores: ResidueScores) -> str:
     by_residue, (steps, colours) = _by_residue(scores), _scale(scores)
-    if scores.model and scores.model.format == "mmcif" and _has_segments(scores):
-        raise _indistinct(scores.model.source)  # ChimeraX reads segments only from PDB files
+    model = scores.model
+    if model and model.format == "mmcif" and _has_segments(scores):
+        raise _same_ids_error(model.source)  # ChimeraX reads segments only from PDB files
     lines = [
         f"# Colours a model by {scores.name}: turquoise is variable, maroon is conserved, and "
         "grey has no score."
     ]
-    if (
-        (model := scores.model)
-        and model.path
-        and '"' not in model.path
-        and model.path.isprintable()
-    ):
+    if model and model.path and '"' not in model.path and model.path.isprintable():
         segments = " segidChains true" if _has_segments(scores) else ""
         lines.append(f'open "{model.path}" format {model.format}{segments}')
     lines += [
@@ -85,7 +80,7 @@ def chimerax_attributes(scores: ResidueScores) -> str:
 
 def _chimerax_spec(residue: ResidueId) -> str:
     chain, number, insertion = residue
-    return f"{f'/{chain}' if chain.strip() else ''}:{number}{insertion}"
+    return f"/{chain}:{number}{insertion}" if chain.strip() else f":{number}{insertion}"
 
 
 def _has_segments(scores: ResidueScores) -> bool:
@@ -94,7 +89,7 @@ def _has_segments(scores: ResidueScores) -> bool:
 
 def _by_residue(scores: ResidueScores) -> dict[ResidueId, float]:
     if scores.model and scores.model.chains_named_by is None:
-        raise _indistinct(scores.model.source)
+        raise _same_ids_error(scores.model.source)
     if not (by_residue := scores.by_residue()):
         raise InputError(f"No residue has a value of {scores.name}, so there is nothing to colour.")
     return by_residue
@@ -111,7 +106,7 @@ def _scale(scores: ResidueScores) -> tuple[list[str], tuple[str, ...]]:
     return steps, _COLOURS[::-1] if scores.name == "entropy" else _COLOURS
 
 
-def _indistinct(source: str) -> InputError:
+def _same_ids_error(source: str) -> InputError:
     return InputError(
         "some chains have the same id, so the viewer cannot tell them apart. Give each its own "
         "id, or write .pdb or .cif and colour by B-factor.",
