@@ -148,3 +148,35 @@ def test_a_header_that_could_be_data_is_reported(text, save):
     with pytest.warns(se.InputWarning, match="line 1: .* is taken as the header, but could be"):
         table = se.read_table(save("a", text.replace(" ", "\n")))
     assert (list(table), table.rows) == (text.split()[0].split(","), 3)
+
+
+LAYOUTS = {
+    "a title above bare numbers": ("Results\n1;2\n3;4\n5;6\n", "1 2", 3),
+    "a padded title above bare numbers": ("Results,\n\n1,2\n3,4\n5,6\n", "1 2", 3),
+    "an empty row among bare numbers": ("1;2\n\n3;4\n5;6\n7;8\n", "1 2", 4),
+    "a full note above numbers": ("By,Ann\n\nwho,x\nAl,1\nBo,2\nCy,3\n", "who x", 3),
+    "a full note above text": ("By,Ann\n\nsky,play\n" + TEXT_ONLY, "sky play", 4),
+    "a title above one column of words": ("Our genes\n\ngene\nabc\ndef\nghi\n", "gene", 3),
+    "an empty row below a lone name": ("gene\n\nabc\ndef\nghi\n", "gene", 3),
+    "an empty row below names of text": ("sky,play\n\n" + TEXT_ONLY, "sky play", 4),
+    "a name that ends in a digit": ("day1,play\n" + TEXT_ONLY, "day1 play", 4),
+    "NumPy's header with blanks": ("# t rr\n1 812\n2 790\n3 805\n", "t rr", 3),
+    "a marked header of words": ("#town,host\nOslo,pig\nLima,cow\n", "town host", 2),
+    "a category named like ids": ("gene,1\nexon,2\ngene,3\n", "1 2", 3),
+    "a category named like classes": ("s1,target\ns2,decoy\ns3,target\n", "1 2", 3),
+    "numbers that count up": ("1,2,3,4\n5,1,7,2\n3,3,9,1\n", "1 2 3 4", 3),
+    "numbers that do not count up": ("abc,1,5,2\ndef,2,3,1\nghi,4,4,4\n", "1 2 3 4", 3),
+    "one whole number above fractions": ("abc,2\ndef,1.5\nghi,2.5\n", "1 2", 3),
+    "units above numbers alone": ("t,rr\ns,ms\n1,812\n2,790\n3,805\n", "t rr", 3),
+    "a value that is also a unit": ("sex,size\nm,L\nf,S\nf,S\nf,S\n", "sex size", 4),
+    "values that are also types": ("cap,gill\nd,d\nx,n\nd,d\nb,k\n", "cap gill", 4),
+    "values that are also roles": ("cap,gill\nx,n\nc,w\nb,k\nb,k\n", "cap gill", 4),
+    "types above text": ("sky,play\ndiscrete,discrete\n" + TEXT_ONLY, "sky play", 4),
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_each_rule_takes_its_own_rows_and_no_others(name, save):
+    text, names, rows = LAYOUTS[name]
+    table = se.read_table(save("a", text))
+    assert (list(table), table.rows) == (names.split(), rows)
