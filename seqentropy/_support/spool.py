@@ -5,11 +5,17 @@ import os
 import pickle
 import tempfile
 from collections.abc import Iterable, Iterator
-from typing import Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
+
+import numpy as np
+
+from seqentropy._support.arrays import Bytes, Ints
 
 Item = TypeVar("Item")
 
 _BYTES_IN_MEMORY = 1 << 24
+_MOST_DIFFERENCES = 0.1
+"""Past this share, their places take nearly as much room and time as the rows themselves."""
 
 
 @contextlib.contextmanager
@@ -39,7 +45,7 @@ class Spool(Generic[Item]):
     def add(self, item: Item) -> None:
         with errors_in_temporary_folder():
             self._file.seek(0, os.SEEK_END)
-            pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
+            _Pickler(self._file, pickle.HIGHEST_PROTOCOL).dump(item)
             self._file.flush()
         self._count += 1
 
@@ -51,3 +57,21 @@ class Spool(Generic[Item]):
     def __iter__(self) -> Iterator[Item]:
         self._file.seek(0)
         return (pickle.load(self._file) for _ in range(self._count))
+
+
+class _Pickler(pickle.Pickler):
+    """Keeps similar rows of bytes, such as aligned genomes, as their differences from the first."""
+
+    def reducer_override(self, item: Any) -> Any:
+        if type(item) is np.ndarray and item.dtype == np.uint8 and item.ndim == 2 and len(item) > 2:
+            differs = item != item[0]
+            if np.count_nonzero(differs) < item.size * _MOST_DIFFERENCES:
+                places = np.flatnonzero(differs).astype(np.min_scalar_type(item.size))
+                return _from_differences, (item[0], len(item), places, item.take(places))
+        return NotImplemented
+
+
+def _from_differences(first: Bytes, rows: int, places: Ints, values: Bytes) -> Bytes:
+    matrix = np.tile(first, (rows, 1))
+    matrix.put(places, values)
+    return matrix
