@@ -4,15 +4,19 @@ from libc.math cimport NAN, log
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memset
 
+from seqentropy._support._vector cimport prefetch
 from seqentropy.alignment._counts cimport add_row
+
+cdef enum:
+    ROWS_AHEAD = 4
+    CACHE_LINE = 64
 
 
 def information_with_later(
     const uint8_t[:, ::1] codes, const int64_t[::1] weights, const int64_t[:, ::1] totals,
-    const double[::1] c_log_c, Py_ssize_t column,
+    const double[::1] c_log_c, Py_ssize_t column, const int64_t[::1] order,
 ):
     cdef Py_ssize_t later = codes.shape[1] - column - 1, states = totals.shape[1], missing = states - 1
-    cdef const int64_t[::1] order = np.argsort(np.asarray(codes)[:, column], kind="stable")
     cdef Py_ssize_t commonest = np.argmax(totals[column, :missing])
     information = np.zeros(later)
     cdef double[::1] sums = information
@@ -31,6 +35,7 @@ def information_with_later(
             memset(table, 0, later * states * sizeof(int64_t))
             while i < order.shape[0] and codes[order[i], column] == state:
                 if state != commonest:
+                    fetch_row(&codes[order[min(i + ROWS_AHEAD, order.shape[0] - 1)], column], later)
                     add_row(table, states, &codes[order[i], column + 1], later, weights[order[i]])
                 i += 1
             for j in range(later):
@@ -46,6 +51,12 @@ def information_with_later(
             sums[j] += spread(&margins[j, 0], missing, c_log_c, &pairs)
             sums[j] = sums[j] / pairs if pairs else NAN
     return information
+
+
+cdef inline void fetch_row(const uint8_t* codes, Py_ssize_t width) noexcept nogil:
+    cdef Py_ssize_t line
+    for line in range(width // CACHE_LINE + 1):
+        prefetch(codes + line * CACHE_LINE)
 
 
 cdef inline double spread(

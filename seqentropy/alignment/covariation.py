@@ -1,6 +1,6 @@
 """Covariation: the mutual information of pairs of columns."""
 
-import functools
+from collections import deque
 from dataclasses import dataclass
 from typing import NamedTuple, Unpack
 
@@ -20,6 +20,7 @@ from seqentropy.errors import InputError, require_between, require_whole
 from seqentropy.measures.units import Base, nats_per_unit
 
 MAX_COLUMNS = 5_000
+_COLUMNS_PER_TASK = 8
 
 
 def covariation(
@@ -113,11 +114,17 @@ def _mutual_information(rows: Rows, columns: Ints, totals: Ints) -> Floats:
     width, counts = len(columns), np.arange(min(len(codes), 1 << 16) + 1, dtype=np.float64)
     c_log_c = counts * np.log(np.maximum(counts, 1))
     totals = np.ascontiguousarray(totals[:, occurs])
-    measure = functools.partial(information_with_later, codes, weights, totals, c_log_c)
     matrix = np.full((width, width), np.nan)
-    found = thread_map(measure, range(width - 1), rows.selection.threads)
-    for i, later in enumerate(progress.tracked(found, "pairs", width - 1, "column")):
-        matrix[order[i], order[i + 1 :]] = matrix[order[i + 1 :], order[i]] = snap_to_zero(later)
+
+    def fill_from(first: int) -> None:
+        leading = codes[:, first : min(first + _COLUMNS_PER_TASK, width - 1)].T.copy()
+        for i, rows_by_state in enumerate(leading.argsort(axis=1, kind="stable"), first):
+            mi = information_with_later(codes, weights, totals, c_log_c, i, rows_by_state)
+            matrix[order[i], order[i + 1 :]] = matrix[order[i + 1 :], order[i]] = snap_to_zero(mi)
+
+    firsts = range(0, width - 1, _COLUMNS_PER_TASK)
+    done = thread_map(fill_from, firsts, rows.selection.threads)
+    deque(progress.tracked(done, "pairs", len(firsts), "block"), maxlen=0)
     return matrix
 
 

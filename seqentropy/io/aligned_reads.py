@@ -37,7 +37,7 @@ _INDEX_SUFFIXES = {"BAM": (".csi", ".bai"), "CRAM": (".crai",)}
 def read_file(
     path: StrPath, format: str, content: BinaryIO | Text, options: ReadOptions
 ) -> ReadFile:
-    """Take over an open file that has turned out to be SAM, or else decompressed BAM or CRAM."""
+    """Take over an open file that has turned out to be SAM, BAM or CRAM."""
     chunks = _sam_chunks(content) if isinstance(content, Text) else _chunks(content, format)
     opener = functools.partial(_open, path, format, chunks, options)
     return ReadFile(source_name(path), format, options, opener)

@@ -17,7 +17,7 @@ from seqentropy.io.alignments import alignments_in
 from seqentropy.io.formats import SAM_START
 from seqentropy.io.reference_genome import ReferenceFile as ReferenceFile
 from seqentropy.io.regions import read_regions
-from seqentropy.io.streams import StrPath, as_text, open_bytes, source_name
+from seqentropy.io.streams import StrPath, as_text, is_bam, open_bytes, source_name
 from seqentropy.sequence.regions import Regions, RegionsLike
 
 _BINARY_READS = re.compile(rb"BAM(?=\x01)|CRAM(?=[\x01-\x04])")
@@ -100,8 +100,10 @@ def _read(
     path: StrPath,
 ) -> Iterator[Iterator[Alignment] | ReadFile]:
     source = source_name(path)
-    with open_bytes(path) as content:
-        if binary := _BINARY_READS.match(content.peek()):
+    with open_bytes(path, keep_bam=True) as content:
+        if is_bam(content.peek()):
+            reads = read_file(path, "BAM", content, options)
+        elif binary := _BINARY_READS.match(content.peek()):
             reads = read_file(path, binary[0].decode(), content, options)
         elif re.match(SAM_START, (text := as_text(content, source)).head):
             reads = read_file(path, "SAM", text, options)

@@ -11,7 +11,7 @@ from typing import Self
 class Pipe:
     """Passes an open file on to htslib, which could not take one whose head has been read.
 
-    So every input is decompressed and checked for its end marker as any other file is.
+    So every input shows its progress, and is checked for its end marker, as any other file.
     """
 
     def __init__(self, chunks: Iterator[bytes]) -> None:

@@ -4,6 +4,7 @@ import io
 import math
 import os
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ COMPRESSIONS = {".gz": "gz", ".bgz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "
 _HEAD_BYTES = 1 << 16
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _PZSTD_START = b"\x50\x2a\x4d\x18"
+_BAM = b"BAM\x01"
 _BGZF_START = b"\x1f\x8b\x08\x04"
 _BGZF_FIELD = b"BC\x02\x00"
 _BGZF_END = b"BC\x02\x00\x1b\x00\x03\x00" + bytes(8)
@@ -81,8 +83,13 @@ def open_raw(path: StrPath) -> Iterator[io.BufferedReader]:
 
 
 @contextmanager
-def open_bytes(path: StrPath, head_bytes: int = _HEAD_BYTES) -> Iterator[io.BufferedReader]:
-    """Open a file, decompressing it if its content calls for that. `peek` gives its head."""
+def open_bytes(
+    path: StrPath, head_bytes: int = _HEAD_BYTES, *, keep_bam: bool = False
+) -> Iterator[io.BufferedReader]:
+    """Open a file, decompressing it if its content calls for that. `peek` gives its head.
+
+    With `keep_bam`, BAM stays compressed, since htslib is quicker to inflate it than to wait for us.
+    """
     from xopen import xopen
 
     with open_raw(path) as raw:
@@ -90,9 +97,18 @@ def open_bytes(path: StrPath, head_bytes: int = _HEAD_BYTES) -> Iterator[io.Buff
         is_bgzf = head.startswith(_BGZF_START) and head[12:16] == _BGZF_FIELD
         # pzstd begins with a frame that holds no data, which xopen does not know for zstd.
         compression = "zst" if head.startswith(_PZSTD_START) else None
-        with xopen(raw, "rb", threads=0, format=compression) as content:
+        is_kept = keep_bam and is_bam(head)
+        with raw if is_kept else xopen(raw, "rb", threads=0, format=compression) as content:
             checked = _Checked(content, source_name(path), raw.raw if is_bgzf else None)
             yield io.BufferedReader(checked, head_bytes)
+
+
+def is_bam(head: bytes) -> bool:
+    """Recognise BAM as it is stored, in blocks of BGZF."""
+    try:
+        return head.startswith(_BGZF_START) and zlib.decompressobj(31).decompress(head, 4) == _BAM
+    except zlib.error:
+        return False
 
 
 @contextmanager

@@ -311,6 +311,17 @@ def test_memory_does_not_grow_with_depth(monkeypatch):
     assert peak(15_000) - peak(5_000) < 700_000  # holding them takes 2 MB more
 
 
+def test_reads_that_have_been_passed_do_not_go_to_disk(monkeypatch):
+    """Ten positions' reads must wait, which fit, though twenty positions' would not."""
+    monkeypatch.setattr(mates, "_MOST_BYTES", 1_500 * 470)
+    monkeypatch.delattr(mates.tempfile, "TemporaryFile")
+    batches = (
+        [(f"r{start}.{n}", start, start + 9, "9M", "ACGTACGTA", None) for n in range(100)]
+        for start in range(100)
+    )
+    assert sum(len(rows) for rows, _ in mates.rows_of_reads(batches)) == 10_000
+
+
 def test_a_cluster_gives_the_same_rows(two_strains, save):
     distributed = pytest.importorskip("distributed")
     genome = se.open_reference(save("g.fa", f">b\n{GENOME[:15]}\n>c\n{GENOME[:5]}\n"))

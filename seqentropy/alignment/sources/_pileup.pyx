@@ -1,8 +1,11 @@
 import numpy as np
 
 from cpython.unicode cimport PyUnicode_1BYTE_DATA
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int16_t, int64_t, uint8_t
 from libc.string cimport memchr, memset
+
+from seqentropy._support._vector cimport vectorized_void
+from seqentropy.alignment._counts cimport add_row
 
 cdef enum:
     GAP = 4
@@ -13,10 +16,8 @@ cdef enum:
 
 PAGE_SITES = PAGE
 
-cdef uint8_t[256] STATES
-memset(STATES, MISSING, 256)
-for state, letter in enumerate("ACGT-"):
-    STATES[ord(letter)] = state
+cdef uint8_t[PAGE] DELETION
+memset(DELETION, c'-', PAGE)
 
 
 cdef struct Run:
@@ -25,7 +26,7 @@ cdef struct Run:
     int64_t end
     const uint8_t* letters
     const uint8_t* qualities
-    int32_t quality
+    uint8_t quality
 
 
 cdef class _Runs:
@@ -68,7 +69,7 @@ cdef class _Runs:
             elif self.used == self.size:
                 run.quality = 0
             elif self.qualities:
-                run.quality = <uint8_t> (self.qualities[self.used] - PHRED_OFFSET)
+                run.quality = self.qualities[self.used] - PHRED_OFFSET
             self.used += count if kind in b"M=XIS" else 0
             self.position += count if kind in b"M=XDN" else 0
             if self.used > self.size:
@@ -90,33 +91,54 @@ cdef class _Runs:
         return 0
 
 
-cdef inline uint8_t symbol_at(Run run, int64_t i) noexcept:
-    return run.letters[i] if run.letters else c'-'
+cdef inline const uint8_t* symbols_of(Run run) noexcept:
+    return run.letters if run.letters else &DELETION[0]
 
 
-cdef inline int32_t quality_at(Run run, int64_t i) noexcept:
-    return <uint8_t> (run.qualities[i] - PHRED_OFFSET) if run.qualities else run.quality
-
-
-cdef void read_one(Run run, int64_t count, int32_t least, uint8_t* states) noexcept:
+cdef inline void copy_qualities(Run run, int64_t count, uint8_t* qualities) noexcept:
     cdef int64_t i
-    for i in range(count):
-        states[i] = STATES[symbol_at(run, i)]
-    for i in range(count):  # apart, this loop is vectorised
-        states[i] = states[i] if quality_at(run, i) >= least else MISSING
+    if run.qualities:
+        for i in range(count):
+            qualities[i] = run.qualities[i] - PHRED_OFFSET
+    else:
+        memset(qualities, run.quality, count)
 
 
-cdef void read_both(Run one, Run other, int64_t count, int32_t least, uint8_t* states) noexcept:
+cdef inline uint8_t state_of(uint8_t symbol, bint is_trusted) noexcept:
+    """Comparisons can be vectorised, where a table cannot."""
+    cdef uint8_t state = MISSING
+    state -= (MISSING - 0) * (symbol == c'A') + (MISSING - 1) * (symbol == c'C')
+    state -= (MISSING - 2) * (symbol == c'G') + (MISSING - 3) * (symbol == c'T')
+    state -= (MISSING - GAP) * (symbol == c'-')
+    return state if is_trusted else MISSING
+
+
+cdef vectorized_void read_one(Run run, int64_t count, uint8_t least, uint8_t* states) noexcept:
+    cdef const uint8_t* symbols = symbols_of(run)
+    cdef uint8_t[PAGE] qualities
     cdef int64_t i
-    cdef int32_t first, second
+    copy_qualities(run, count, qualities)
     for i in range(count):
-        first, second = quality_at(one, i), quality_at(other, i)
-        if symbol_at(one, i) == symbol_at(other, i):
-            states[i] = STATES[symbol_at(one, i)] if first + second >= least else MISSING
-        elif first == second or max(first, second) * 4 // 5 < least:
-            states[i] = MISSING
-        else:
-            states[i] = STATES[symbol_at(one if first > second else other, i)]
+        states[i] = state_of(symbols[i], qualities[i] >= least)
+
+
+cdef vectorized_void read_both(Run one, Run other, int64_t count, uint8_t least, uint8_t* states) noexcept:
+    """Equal symbols add their qualities. Of different ones the better stands, with 4/5 of its own."""
+    cdef const uint8_t* symbols = symbols_of(one)
+    cdef const uint8_t* other_symbols = symbols_of(other)
+    cdef uint8_t[PAGE] qualities, other_qualities
+    cdef uint8_t symbol, other_symbol
+    cdef int16_t first, second
+    cdef bint sum_passes, better_passes
+    cdef int64_t i
+    copy_qualities(one, count, qualities)
+    copy_qualities(other, count, other_qualities)
+    for i in range(count):
+        symbol, other_symbol = symbols[i], other_symbols[i]
+        first, second = qualities[i], other_qualities[i]
+        sum_passes = (symbol == other_symbol) & (first + second >= least)
+        better_passes = (first != second) & (4 * max(first, second) >= 5 * least)
+        states[i] = state_of(symbol if first > second else other_symbol, sum_passes | better_passes)
 
 
 cdef class Tally:
@@ -160,7 +182,7 @@ def take_ended(dict waiting, int64_t position):
     return rows, first_start
 
 
-def count_rows(list rows, Tally tally, int64_t length, int32_t min_quality, object without_equals):
+def count_rows(list rows, Tally tally, int64_t length, uint8_t min_quality, object without_equals):
     cdef _Runs left = _Runs(), right = _Runs(), first, second
     cdef uint8_t[PAGE] states
     cdef int64_t start, count
@@ -196,16 +218,12 @@ cdef class BaseTally(Tally):
         self.pages, self.number = {}, -1
 
     cdef int add(self, int64_t start, const uint8_t* states, int64_t count) except -1:
-        cdef int64_t i
-        cdef int64_t* counts
         if start // PAGE != self.number:
             self.number = start // PAGE
             if self.number not in self.pages:
                 self.pages[self.number] = _Page()
             self.page = self.pages[self.number]
-        counts = &self.page.view[start % PAGE, 0]
-        for i in range(count):
-            counts[i * (MISSING + 1) + states[i]] += 1
+        add_row(&self.page.view[start % PAGE, 0], MISSING + 1, states, count, 1)
         return 0
 
 

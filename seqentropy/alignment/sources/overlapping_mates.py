@@ -1,7 +1,7 @@
 """Joining mates that overlap or touch into one row, in memory that does not grow with depth."""
 
 import contextlib
-import pickle
+import marshal
 import tempfile
 from collections.abc import Iterable, Iterator
 from typing import IO
@@ -54,7 +54,10 @@ class _Waiting:
         rows, self._added = pair_by_name(reads, self._by_name), self._added + len(reads)
         read_bytes = 2 * len(reads[-1][4]) + _BYTES_BESIDE_LETTERS if reads else 0
         if len(self._by_name) * read_bytes > _MOST_BYTES:
-            self._move_to_disk()
+            # The disk is slow, so it is only for reads that really must wait.
+            rows += take_ended(self._by_name, reads[-1][1])[0]
+            if len(self._by_name) * read_bytes > _MOST_BYTES * 3 // 4:
+                self._move_to_disk()
         return rows
 
     def is_due(self, position: int) -> bool:
@@ -102,7 +105,8 @@ class _Waiting:
                 parts[(hash(read[0]) >> shift) % len(parts)].append(read)
         with errors_in_temporary_folder():
             for part, file in zip(parts, self._files, strict=True):
-                pickle.dump(part, file, pickle.HIGHEST_PROTOCOL)
+                # Reads are plain tuples, which marshal writes several times as fast as pickle.
+                marshal.dump(marshal.dumps(part), file)
                 file.flush()
         return single
 
@@ -112,4 +116,4 @@ def _read_back(file: IO[bytes]) -> Iterator[list[Read]]:
         end = file.tell()
         file.seek(0)
         while file.tell() < end:
-            yield pickle.load(file)
+            yield marshal.loads(marshal.load(file))
