@@ -51,6 +51,7 @@ from .gain.information_gain import conditional_entropy as conditional_entropy
 from .gain.information_gain import information_gain as information_gain
 from .gain.ranking import Gains as Gains
 from .gain.ranking import attribute_gains as attribute_gains
+from .gain.ranking import stream_attribute_gains as stream_attribute_gains
 from .gain.table_entropy import TableEntropy as TableEntropy
 from .gain.table_entropy import table_entropy as table_entropy
 from .gain.trees import DecisionTree as DecisionTree

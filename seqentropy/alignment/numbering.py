@@ -72,12 +72,21 @@ class Numbering:
         columns = np.arange(self.width) if columns is None else columns
         if self.position is None:
             return site_labels(np.add(columns, 1), np.zeros(len(columns), np.int64))
-        # Insertions at the very start follow an imagined position before the first.
-        known = np.concatenate([[-1], np.flatnonzero(~np.isnan(self.position))])
-        before_first = self.ends[0] + (1 if self.counts_down else -1)
+        known, positions = self._anchors
         anchor = np.searchsorted(known, columns, side="right") - 1
-        positions = np.append(before_first, self.position[known[1:]]).astype(np.int64)[anchor]
-        return site_labels(positions, columns - known[anchor])
+        return site_labels(positions[anchor], columns - known[anchor])
+
+    @functools.cached_property
+    def _anchors(self) -> tuple[Ints, Ints]:
+        """The columns that have a position, and those positions.
+
+        Insertions at the very start follow an imagined position before the first.
+        """
+        known = np.flatnonzero(~np.isnan(self.coordinates))
+        before_first = self.ends[0] + (1 if self.counts_down else -1)
+        return np.append(-1, known), np.append(before_first, self.coordinates[known]).astype(
+            np.int64
+        )
 
     def columns_in(self, wanted: Range | None) -> range:
         """Return the columns from one position to another, with those inserted between them."""

@@ -1,3 +1,5 @@
+import itertools
+
 import seqentropy as se
 from seqentropy.cli.command import Summary, subcommand
 from seqentropy.cli.options import alignments, common, figures, labelled, tables
@@ -44,12 +46,14 @@ def command(
         raise OptionError("Use --permutations or --select: a chosen set has no valid p-value.")
     data, options = labelled.read_labelled(file, source, selection, grouping, table)
     if select is None:
-        gains = se.attribute_gains(
+        blocks = se.stream_attribute_gains(
             data, permutations=permutations, base=base, ignore=ignore, **options
         )
+        gains = se.Gains.joined(blocks) if plot else next(blocks)
     else:
+        blocks = iter(())
         gains = se.select_attributes(data, select=select, base=base, ignore=ignore, **options)
-    se.write(gains, output, format=format, threads=selection["threads"])
+    se.write(itertools.chain([gains], blocks), output, format=format, threads=selection["threads"])
     if plot:
         se.write(se.plot.gains(gains, **figure), plot)
     return *labelled.summary(gains), f"gain in {unit_name(base)}"

@@ -1,6 +1,8 @@
 """Ranking attributes, or an alignment's sites, by what they say about a label."""
 
 import dataclasses
+import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Unpack
 
@@ -21,6 +23,7 @@ from seqentropy.results import Result
 from seqentropy.table import is_table
 
 _COUNTS_AT_ONCE = 1 << 20
+_SITES_AT_ONCE = 1 << 15
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -97,18 +100,60 @@ def attribute_gains(
     >>> gains.attribute[0], gains.detail[0]
     ('2', 'x: A=2; y: G=2')
     """
+    return next(_ranked(data, labels, permutations, base, source, sites_at_once=sys.maxsize))
+
+
+def stream_attribute_gains(
+    data: Any,
+    labels: Any = None,
+    *,
+    permutations: int = 0,
+    base: Base = 2,
+    **source: Unpack[DatasetOptions],
+) -> Iterator[Gains]:
+    """Yield the rows of `attribute_gains` in blocks, so that a genome's are never held at once.
+
+    Parameters
+    ----------
+    data, labels, permutations, base, **source
+        As for `attribute_gains`.
+
+    Returns
+    -------
+    Iterator[Gains]
+        The first block has the highest gains.
+
+    Examples
+    --------
+    >>> blocks = stream_attribute_gains(["AAT", "AAC", "AGT", "AGC"], ["x", "x", "y", "y"])
+    >>> next(blocks).attribute[0]
+    '2'
+    """
+    # The q-values depend on all rows.
+    sites_at_once = sys.maxsize if permutations else _SITES_AT_ONCE
+    return _ranked(data, labels, permutations, base, source, sites_at_once)
+
+
+def _ranked(
+    data: Any,
+    labels: Any,
+    permutations: int,
+    base: Base,
+    source: DatasetOptions,
+    sites_at_once: int,
+) -> Iterator[Gains]:
     permutations = require_whole("permutations", permutations, 0, MAX_PERMUTATIONS)
     unit = units_per_bit(base)
     dataset: Dataset | None
     if is_table(data):
         dataset = table_dataset(data, labels, source)
-        gains = _of_table(dataset, base, unit)
+        blocks = iter([_of_table(dataset, base, unit)])
     else:
         sites = count_sites(data, alignment_selection(labels, source), with_rows=permutations > 0)
-        gains, dataset = _of_sites(sites, base, unit), sites.varying
+        blocks, dataset = _of_sites(sites, base, unit, sites_at_once), sites.varying
     if dataset is None or not permutations:
-        return gains
-    return _with_p_values(gains, dataset, permutations, source.get("threads"))
+        return blocks
+    return iter([_with_p_values(next(blocks), dataset, permutations, source.get("threads"))])
 
 
 def _highest_first(gain: Floats) -> Ints:
@@ -137,26 +182,28 @@ def _of_table(dataset: Dataset, base: Base, unit: float) -> Gains:
     return gains.take(_highest_first(gains.gain))
 
 
-def _of_sites(sites: SiteCounts, base: Base, unit: float) -> Gains:
+def _of_sites(sites: SiteCounts, base: Base, unit: float, sites_at_once: int) -> Iterator[Gains]:
     """Score each pattern of counts once, and rank the sites before their columns are made."""
     blocks = np.array_split(sites.patterns, sites.patterns.size // _COUNTS_AT_ONCE + 1)
     each = (score_splits(block, sites.info.rows) for block in blocks)
     scores = Scores(*map(np.concatenate, zip(*each, strict=True))).in_unit(unit)
+    detail = details(sites.patterns, sites.symbols, sites.classes)
     order = _highest_first(scores.gain[sites.pattern])
-    pattern, columns = sites.pattern[order], sites.columns[order]
-    del order
-    return Gains(
-        attribute=sites.info.numbering.labels(columns),
-        **{name: score[pattern] for name, score in scores._asdict().items()},
-        threshold=np.broadcast_to(np.nan, len(columns)),
-        detail=details(sites.patterns, sites.symbols, sites.classes)[pattern],
-        base=base,
-        target="group",
-        rows=sites.info.rows,
-        classes=tuple(sites.classes),
-        column=columns + 1,
-        info=sites.info,
-    )
+    for start in range(0, len(order), sites_at_once):
+        chosen = order[start : start + sites_at_once]
+        pattern, columns = sites.pattern[chosen], sites.columns[chosen]
+        yield Gains(
+            attribute=sites.info.numbering.labels(columns),
+            **{name: score[pattern] for name, score in scores._asdict().items()},
+            threshold=np.broadcast_to(np.nan, len(columns)),
+            detail=detail[pattern],
+            base=base,
+            target="group",
+            rows=sites.info.rows,
+            classes=tuple(sites.classes),
+            column=columns + 1,
+            info=sites.info,
+        )
 
 
 def _with_p_values(gains: Gains, dataset: Dataset, permutations: int, threads: int | None) -> Gains:

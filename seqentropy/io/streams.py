@@ -88,7 +88,7 @@ def open_bytes(
 ) -> Iterator[io.BufferedReader]:
     """Open a file, decompressing it if its content calls for that. `peek` gives its head.
 
-    With `keep_bam`, BAM stays compressed, since htslib is quicker to inflate it than to wait for us.
+    With `keep_bam`, BAM stays compressed: htslib is quicker to inflate it than to wait for us.
     """
     from xopen import xopen
 

@@ -203,3 +203,15 @@ def test_cuts_are_scored_among_very_many_classes():
 def test_a_misspelled_keyword_is_named(data):
     with pytest.raises(TypeError, match="unexpected keyword argument 'nominl'"):
         se.attribute_gains(data, ["p", "q"], nominl="x")
+
+
+@pytest.mark.parametrize(("permutations", "sizes"), [(0, [2, 2, 1]), (19, [5])])
+def test_the_blocks_of_a_stream_are_the_ranking(monkeypatch, permutations, sizes):
+    monkeypatch.setattr("seqentropy.gain.ranking._SITES_AT_ONCE", 2)
+    rows = ["A-AAC", "ACAGC", "AGGGT", "AGGAT"]
+    options = {"reference": "1", "permutations": permutations}
+    blocks = list(se.stream_attribute_gains(rows, list("xxyy"), **options))
+    whole = se.attribute_gains(rows, list("xxyy"), **options)
+    assert list(map(len, blocks)) == sizes
+    assert list(whole.attribute) == ["1+1", "2", "4", "1", "3"]
+    pd.testing.assert_frame_equal(se.Gains.joined(blocks).to_pandas(), whole.to_pandas())
