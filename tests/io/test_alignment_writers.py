@@ -1,5 +1,8 @@
+import dataclasses
+import tracemalloc
 from pathlib import Path
 
+import numpy as np
 import pytest
 from Bio import AlignIO
 
@@ -87,3 +90,21 @@ def test_names_that_a_format_would_merge_or_lose_are_refused(suffix, names, writ
     with pytest.raises(se.InputError, match="write FASTA"):
         written([(name, "ACGT") for name in names], suffix)
     assert not Path(f"out.{suffix}").exists()
+
+
+@pytest.mark.parametrize("format", ["phylip", "stockholm", "nexus"])
+def test_a_stream_is_written_without_holding_its_letters(format, monkeypatch):
+    monkeypatch.setattr("seqentropy._support.spool._BYTES_IN_MEMORY", 100_000)
+    letters = np.random.default_rng(1).choice(np.frombuffer(b"ACGT", np.uint8), (60, 2, 50_000))
+    model = se.trim(["ACGT"])
+    pieces = (
+        dataclasses.replace(model, titles=np.array([f"a{n}", f"b{n}"], object), letters=rows.copy())
+        for n, rows in enumerate(letters)
+    )
+    se.write(model, "warm", format=format)
+    tracemalloc.start()
+    se.write(pieces, "out", format=format)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < letters.size / 3
+    np.testing.assert_array_equal(se.read_alignment("out").letters, letters.reshape(120, -1))
