@@ -114,15 +114,17 @@ def _arguments_for(work: Callable[..., Summary], options: dict[str, Any]) -> dic
 
 def _with_options(message: object, command: click.Command) -> str:
     """Respell the keywords in a message, such as `weights='henikoff'`, as a command's options."""
-    flags = {x.name: x.opts[-1] for x in command.params if isinstance(x, click.Option)}
+    options = {x.name: x for x in command.params if isinstance(x, click.Option)}
 
     def as_option(keyword: re.Match[str]) -> str:
         name, value = keyword.groups()
-        if name not in flags:
+        if (option := options.get(name)) is None:
             return keyword[0]
+        if value == "False" and option.secondary_opts:
+            return option.secondary_opts[-1]
         if value in (None, "True", "False"):
-            return flags[name]
-        return flags[name] + " " + shlex.quote(value.strip("'"))
+            return option.opts[-1]
+        return option.opts[-1] + " " + shlex.quote(value.strip("'"))
 
     return re.sub(r"`(\w+)(?:=([^`]*))?`", as_option, str(message))
 

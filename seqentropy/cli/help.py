@@ -12,7 +12,7 @@ _HEADINGS = {
     "Groups and labels": "groups target id-column name-field by",
     "Aligned reads": "min-quality min-mapq min-depth min-frequency",
     "Input": "alphabet input-format column ignore beats",
-    "Input tables": "delimiter decimal na sheet nominal ignore-case",
+    "Input tables": "delimiter decimal na sheet header nominal ignore-case",
     "Output": "format output-mates rejected scores report sample summary compare kept save",
     "Figure": "title font size score scheme show-rows features hide-insertions",
     "Running": "threads scheduler quiet help",

@@ -27,6 +27,7 @@ class Dialect(NamedTuple):
     na: tuple[str, ...] | None = None
     sheet: str | None = None
     ignore_case: bool = False
+    header: bool | None = None
 
     @property
     def missing_marks(self) -> set[str]:

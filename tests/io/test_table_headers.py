@@ -150,6 +150,27 @@ def test_a_header_that_could_be_data_is_reported(text, save):
     assert (list(table), table.rows) == (text.split()[0].split(","), 3)
 
 
+@pytest.mark.parametrize(
+    ("text", "header", "names", "rows"),
+    [
+        ("frog,amphibian cow,mammal dog,mammal cat,mammal", False, ["1", "2"], 4),
+        ("fog,yes sun,no sun,yes sun,no", True, ["fog", "yes"], 3),
+        ("Doses 10,20 11,21 12,19", True, ["10", "20"], 2),
+    ],
+)
+def test_the_user_can_say_whether_there_is_a_header(text, header, names, rows, save):
+    table = se.read_table(save("a", text.replace(" ", "\n")), delimiter=",", header=header)
+    assert (list(table), table.rows) == (names, rows)
+
+
+def test_a_command_names_the_options_that_settle_the_header(run, save):
+    path = save("a.csv", "fog,yes\nsun,no\nsun,yes\nsun,no\n")
+    assert "Say which with --header or --no-header." in run("table", path).err
+    done = run("table", path, "--no-header")
+    assert "Warning" not in done.err
+    assert "4 rows" in done.err
+
+
 LAYOUTS = {
     "a title above bare numbers": ("Results\n1;2\n3;4\n5;6\n", "1 2", 3),
     "a padded title above bare numbers": ("Results,\n\n1,2\n3,4\n5,6\n", "1 2", 3),

@@ -40,6 +40,7 @@ class TableDialect(TypedDict):
 class TableOptions(TableDialect):
     """The options of `read_table`."""
 
+    header: bool | None
     ignore_case: bool
 
 
@@ -59,5 +60,10 @@ dialect = together(
 )
 options = together(
     dialect,
+    click.option(
+        "--header/--no-header",
+        default=None,
+        help="Whether the table's first row names its columns. It is detected by default.",
+    ),
     flag("--ignore-case", "Take a table's values that differ only in case as one category."),
 )

@@ -33,6 +33,7 @@ def read_table(
     decimal: str | None = None,
     na: str | Iterable[str] | None = None,
     sheet: str | None = None,
+    header: bool | None = None,
     ignore_case: bool = False,
 ) -> Table:
     """Read delimited text or a workbook. Titles, comments, units and totals are left out.
@@ -47,6 +48,8 @@ def read_table(
         The marks of a missing value, in place of NA, NaN and ?. An empty cell is always one.
     sheet
         The name of the sheet, if a workbook has several tables.
+    header
+        Whether the first row below any titles names the columns. By default its content decides.
     ignore_case
         When the table is measured, take values that differ only in case as one category.
 
@@ -60,7 +63,8 @@ def read_table(
     >>> read_table("data/synthetic_assay.csv")["dose"][:3]
     array([1.79, 3.55, 1.77])
     """
-    dialect = dialect_of(delimiter, decimal, na, sheet)._replace(ignore_case=ignore_case)
+    dialect = dialect_of(delimiter, decimal, na, sheet)
+    dialect = dialect._replace(header=header, ignore_case=ignore_case)
     with open_bytes(path, TABLE_HEAD_BYTES) as content:
         source = source_name(path)
         if is_workbook(content):
@@ -94,7 +98,7 @@ def _table(rows: Iterator[Row], source: str, dialect: Dialect) -> Table:
     filled = ((line, cells) for line, raw in rows if any(cells := [*map(str.strip, raw)]))
     if not (sample := list(itertools.islice(filled, SAMPLE_ROWS))):
         raise InputError("the file is empty.")
-    layout = find_layout(sample, dialect.missing_marks, source)
+    layout = find_layout(sample, dialect, source)
     sample = [row for row in sample if row[0] >= layout.first_line]
     lines, texts = _columns(itertools.chain(sample, filled), layout, source)
     if not len(lines):

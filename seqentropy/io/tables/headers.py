@@ -10,6 +10,7 @@ from typing import NamedTuple
 from seqentropy._support.numerals import is_number
 from seqentropy.errors import InputError, plural, warn
 from seqentropy.io.tables.delimited import Row, is_comment
+from seqentropy.table.cells import Dialect
 
 _COLUMNS_COMPARED = 50
 _NAME_OF_IDS = re.compile(
@@ -34,18 +35,19 @@ class Layout(NamedTuple):
     """The number of columns, without empty ones at the end."""
 
 
-def find_layout(sample: list[Row], missing: Collection[str], source: str) -> Layout:
+def find_layout(sample: list[Row], dialect: Dialect, source: str) -> Layout:
     """Lay out a table from its first rows, which are stripped and not empty."""
-    first, *below = _skip_titles(_compared_rows(sample, missing))
+    first, *below = _skip_titles(_compared_rows(sample, dialect.missing_marks))
     width = first.data.width
-    if _is_data(first):
+    has_header = not _is_data(first) if dialect.header is None else dialect.header
+    if not has_header:
         names = _names_in_comment([cells for line, cells in sample if line < first.line], width)
         return Layout(names or [""] * len(first.cells), first.line, width)
     names, units = _names_in_header(first), below[: _rows_of_units(below)]
-    if below and not units and _could_be_data(first):
+    if dialect.header is None and below and not units and _could_be_data(first):
         warn(
             f"{', '.join(first.cells)[:60]!r} is taken as the header, but could be data. "
-            "If it is, add a header above it.",
+            "Say which with `header=True` or `header=False`.",
             file=source,
             line=first.line,
         )
