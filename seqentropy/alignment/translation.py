@@ -154,11 +154,14 @@ def one_frame(name: str, numbering: Numbering) -> Gene:
     return Gene(name, (Part(min(numbering.ends), max(numbering.ends), numbering.counts_down),))
 
 
-def gene_named(name: str, genes: tuple[Gene, ...]) -> Gene:
-    """Find a gene by its name, as written or else in another case."""
+def genes_named(name: str, genes: tuple[Gene, ...]) -> list[Gene]:
+    """Find genes by their name, as written or else in another case."""
     found = [gene for gene in genes if gene.name == name]
-    found = found or [gene for gene in genes if gene.name.casefold() == name.casefold()]
-    if len(found) != 1:
+    return found or [gene for gene in genes if gene.name.casefold() == name.casefold()]
+
+
+def gene_named(name: str, genes: tuple[Gene, ...]) -> Gene:
+    if len(found := genes_named(name, genes)) != 1:
         names = quoted_list((gene.name for gene in genes), 40)
         raise InputError(
             f"there is no gene '{name}', as `gene` asks. The genes are {names}. "

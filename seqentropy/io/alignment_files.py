@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from numbers import Number
 from typing import Any
@@ -17,7 +18,14 @@ from seqentropy.io.alignments import alignments_in
 from seqentropy.io.formats import SAM_START
 from seqentropy.io.reference_genome import ReferenceFile as ReferenceFile
 from seqentropy.io.regions import read_regions
-from seqentropy.io.streams import StrPath, as_text, is_bam, open_bytes, source_name
+from seqentropy.io.streams import (
+    StrPath,
+    as_text,
+    is_bam,
+    open_bytes,
+    source_name,
+    uncompressed_name,
+)
 from seqentropy.sequence.regions import Regions, RegionsLike
 
 _BINARY_READS = re.compile(rb"BAM(?=\x01)|CRAM(?=[\x01-\x04])")
@@ -77,7 +85,7 @@ def open_alignments(
     >>> se.column_entropy(reads).entropy.round(1)
     array([0., 1., 0.])
     """
-    paths = [paths] if isinstance(paths, str | os.PathLike) else paths
+    paths = (paths,) if isinstance(paths, str | os.PathLike) else tuple(paths)
     for_reads: dict[str, Any] = {
         "min_quality": min_quality,
         "min_mapq": min_mapq,
@@ -87,8 +95,10 @@ def open_alignments(
     }
     given = {name: value for name, value in for_reads.items() if value is not None}
     options = ReadOptions(**given)
-    read = functools.partial(_read, alphabet, input_format, column, options, tuple(given))
-    return AlignmentFiles(tuple(paths), stack, read)
+    stems = Counter(uncompressed_name(path).stem for path in paths)
+    shared = frozenset(stem for stem, files in stems.items() if files > 1 and not stack)
+    read = functools.partial(_read, alphabet, input_format, column, options, tuple(given), shared)
+    return AlignmentFiles(paths, stack, read)
 
 
 def _read(
@@ -97,9 +107,10 @@ def _read(
     column: str | None,
     options: ReadOptions,
     given_for_reads: tuple[str, ...],
+    shared_stems: frozenset[str],
     path: StrPath,
 ) -> Iterator[Iterator[Alignment] | ReadFile]:
-    source = source_name(path)
+    source, stem = source_name(path), uncompressed_name(path).stem
     with open_bytes(path, keep_bam=True) as content:
         if is_bam(content.peek()):
             reads = read_file(path, "BAM", content, options)
@@ -113,7 +124,8 @@ def _read(
                 problem += " To choose its columns, use `range`."
             raise OptionError(problem, file=source)
         else:
-            yield from alignments_in(text, alphabet, input_format, column)
+            name = source if stem in shared_stems else stem
+            yield from alignments_in(text, name, alphabet, input_format, column)
             return
         for_alignments = {
             "input_format": input_format != "auto",

@@ -121,3 +121,12 @@ def test_a_track_gives_each_window_its_middle_step(save):
 def test_bad_options_are_refused(options, cause):
     with pytest.raises(se.InputError, match=cause):
         se.diversity(["ACGT"] * 3, **options)
+
+
+def test_files_of_one_name_are_told_apart_by_their_paths(save):
+    for folder in ("rbcL", "matK"):
+        Path(folder).mkdir()
+    paths = [save(x, ">a\nAC\n>b\nAT\n") for x in ("rbcL/aligned.fa", "matK/aligned.fa", "its.fa")]
+    found = se.diversity(se.open_alignments(paths))
+    assert list(found.alignment) == ["rbcL/aligned.fa", "matK/aligned.fa", "its"]
+    assert list(se.diversity(se.open_alignments(paths[:2], stack=True)).alignment) == ["aligned"]

@@ -106,6 +106,21 @@ def test_segments_find_their_own_genes(save):
     ]  # fmt: skip
 
 
+def test_one_gene_is_measured_in_the_segment_that_has_it(run, save):
+    ha, na = save("ha.fa", ">h\nATGAAA\n>x\nATGGAA\n"), save("na.fa", ">n\nCTGG\n")
+    gff = save("a.gff", "h\t.\tCDS\t1\t6\t.\t+\t0\tgene=HA\nn\t.\tCDS\t2\t4\t.\t+\t0\tgene=NA1\n")
+    for command in ("columns", "codons", "diversity"):
+        alone = run(command, ha, "--genes", gff, "--gene", "HA").out.splitlines()
+        among = run(command, na, ha, "--genes", gff, "--gene", "HA").out.splitlines()
+        assert [x[: len(y)] for x, y in zip(among, alone, strict=True)] == alone
+    for files, gene, cause in [
+        ([na], "HA", "'HA' lies on 'h', and not within the positions 1-4 of 'n'"),
+        ([na, na], "HA", "none of the files is the segment that has 'HA'"),
+        ([ha, na], "PB2", "there is no gene 'PB2'"),
+    ]:
+        assert cause in run("columns", *files, "--genes", gff, "--gene", gene, status=1).err
+
+
 def test_a_tree_of_one_gene_applies_to_new_genomes_with_other_insertions(save):
     virus = se.read_alignment(DATA / "synthetic_virus.fa.gz")
     genes, hosts = (

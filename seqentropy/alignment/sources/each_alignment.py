@@ -12,7 +12,7 @@ from seqentropy.alignment.alignment_options import Selection
 from seqentropy.alignment.rows import Alignment, AlignmentLike, as_pieces
 from seqentropy.alignment.sites import AlignmentResult, CountSource
 from seqentropy.alignment.sources.aligned_reads import ReadFile
-from seqentropy.alignment.sources.opening import open_rows
+from seqentropy.alignment.sources.opening import OtherSegmentError, open_rows
 from seqentropy.alignment.sources.pileup_sources import pileup_sources
 from seqentropy.alignment.sources.row_selection import require_excluded
 from seqentropy.alignment.sources.row_source import Rows
@@ -80,10 +80,13 @@ def measure_each(
     """
     if isinstance(alignment, AlignmentFiles) and not alignment.stack:
         job = functools.partial(_measure_file, view, alignment, selection, as_codons, by_gene)
-        excluded: set[str] = set()
+        excluded, is_measured = set[str](), False
         for result in for_each_file(job, alignment.paths, scheduler):
             excluded.update(result.info.excluded_ids)
+            is_measured = True
             yield result
+        if selection.gene is not None and not is_measured:
+            raise InputError(f"none of the files is the segment that has '{selection.gene}'.")
         require_excluded(selection.excluded_ids, excluded)  # each may be in only one of the files
         return
     with rows_of(alignment, selection, as_codons=as_codons) as rows:
@@ -118,9 +121,13 @@ def _measure_file(
                 for source in sources:
                     yield from view(source)
         else:
-            with rows_of(
-                pieces, selection, as_codons=as_codons, is_one_of_several=files.are_several
-            ) as rows:
+            other_segments = [OtherSegmentError] if files.are_several else []
+            with (
+                contextlib.suppress(*other_segments),
+                rows_of(
+                    pieces, selection, as_codons=as_codons, is_one_of_several=files.are_several
+                ) as rows,
+            ):
                 yield from view(rows)
 
 

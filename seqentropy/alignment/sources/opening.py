@@ -8,7 +8,7 @@ import numpy as np
 
 from seqentropy._support.threads import peek
 from seqentropy.alignment.alignment_options import Selection
-from seqentropy.alignment.genes import Gene
+from seqentropy.alignment.genes import Annotation, Gene
 from seqentropy.alignment.groups import Grouping
 from seqentropy.alignment.numbering import Numbering, parse_range
 from seqentropy.alignment.reference import ReferenceName, numbering_by_record
@@ -17,9 +17,13 @@ from seqentropy.alignment.sites import AlignmentInfo, as_protein
 from seqentropy.alignment.sources.passes import Replay
 from seqentropy.alignment.sources.row_selection import RowBlock, RowLog, RowSelector, well_covered
 from seqentropy.alignment.sources.row_source import Rows
-from seqentropy.alignment.translation import Translation, gene_named, one_frame
+from seqentropy.alignment.translation import Translation, gene_named, genes_named, one_frame
 from seqentropy.alphabet import DNA
 from seqentropy.errors import InputError, OptionError
+
+
+class OtherSegmentError(InputError):
+    """The chosen gene lies on another of the annotation's sequences than this alignment does."""
 
 
 def open_rows(
@@ -46,6 +50,8 @@ def open_rows(
     else:
         numbering = Numbering(first.width)
     genes = selection.genes.genes_for(numbering) if selection.genes else ()
+    if selection.genes and selection.gene is not None and not genes_named(selection.gene, genes):
+        _refuse_other_segment(selection.gene, selection.genes, numbering)
     info = AlignmentInfo(
         first.name,
         first.source,
@@ -105,6 +111,14 @@ def codons_in_range(codons: Translation, info: AlignmentInfo, selection: Selecti
     if not inside.any():
         raise InputError("no codon lies in the range.")
     return codons.take(inside)
+
+
+def _refuse_other_segment(gene: str, annotation: Annotation, numbering: Numbering) -> None:
+    for name, sequence in annotation.sequences.items():
+        if len(annotation.sequences) > 1 and genes_named(gene, sequence.genes):
+            raise OtherSegmentError(
+                f"the gene '{gene}' lies on '{name}', and not within {numbering.extent}."
+            )
 
 
 def _reference_name(selection: Selection) -> ReferenceName | None:

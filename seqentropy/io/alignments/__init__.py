@@ -141,13 +141,14 @@ def stream_alignments(
     ['protein']
     """
     with open_text(path) as text:
-        yield from alignments_in(text, alphabet, input_format, column)
+        yield from alignments_in(text, uncompressed_name(path).stem, alphabet, input_format, column)
 
 
 def alignments_in(
-    text: Text, alphabet: str, input_format: str, column: str | None
+    text: Text, name: str, alphabet: str, input_format: str, column: str | None
 ) -> Iterator[Iterator[Alignment]]:
-    chosen, name = alphabet_named(alphabet), uncompressed_name(text.source).stem
+    """`name` is for the alignments that the file does not name."""
+    chosen = alphabet_named(alphabet)
     kind = format_of(text, input_format, ALIGNMENT_FORMATS, "an alignment", column)
     if kind in BLOCK_FORMATS:
         for number, rows in enumerate(_read_blocks(text, kind), 1):
