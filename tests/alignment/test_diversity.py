@@ -72,25 +72,49 @@ def test_entropy_has_a_unit_and_pi_has_none():
     assert (found.entropy[0], found.pi[0]) == near((0.25, 0.5))
 
 
+def exact_p_value(columns):
+    """Try every way to put three of seven rows in the first group."""
+
+    def difference(first):
+        groups = first, set(range(7)) - set(first)
+        a, b = (
+            twins.diversity([[x[i] for i in own] for x in columns], "ACGT")[2] for own in groups
+        )
+        return abs(a - b)
+
+    observed, *others = map(difference, itertools.combinations(range(7), 3))
+    return (1 + sum(x >= observed - 1e-12 for x in others)) / (1 + len(others))
+
+
 @pytest.mark.parametrize("at_once", [4_000, 1 << 20])
 def test_permutations_approach_the_exact_test(at_once, monkeypatch):
     monkeypatch.setattr(permutation_test, "_CELLS_AT_ONCE", at_once)
     rows = ["ACGTACGT", "ACGTACGA", "ACNTACGT", "TCGAAC-T", "GCCTACTT", "CCATACGT", "ACGCACGT"]
     columns = twins.states(rows, "ACGT")
-
-    def difference(first, window):
-        groups = first, set(range(7)) - set(first)
-        a, b = (twins.diversity([[x[i] for i in own] for x in window], "ACGT")[2] for own in groups)
-        return abs(a - b)
-
-    splits = list(itertools.combinations(range(7), 3))
-    exact = [
-        sum(difference(x, own) >= difference(splits[0], own) - 1e-12 for x in splits) / len(splits)
-        for own in (columns[:4], columns[4:])
-    ]
+    exact = [exact_p_value(columns[:4]), exact_p_value(columns[4:])]
     found = se.diversity(rows, groups="xxxyyyy", window=4, step=4, permutations=4000)
     assert exact[0] < 0.2 < exact[1]
     assert found.p_value.tolist() == near([exact[0], exact[0], exact[1], exact[1]], 0.025)
+
+
+def test_constant_sites_count_in_the_means_that_are_compared():
+    rows = [f"AAAA{x}" for x in ("AGNA", "GGNA", "NNNA", "TCAC", "NCNA", "NNNC", "NNNC")]
+    columns = twins.states(rows, "ACGT")
+    assert exact_p_value(columns[4:]) < 0.2 < exact_p_value(columns)
+    found = se.diversity(rows, groups="xxxyyyy", permutations=4000)
+    assert found.p_value[0] == near(exact_p_value(columns), 0.025)
+
+
+def test_a_window_belongs_to_the_gene_at_its_middle(save):
+    genes = se.read_genes(save("a.gff", "g\t.\tCDS\t4\t6\t.\t+\t0\tgene=a\n"))
+    found = se.diversity(["ACGTACGTA"] * 2, genes=genes, window=5, step=1)
+    assert found.gene.tolist() == [None, "a", "a", "a", None]
+
+
+def test_a_step_that_cannot_be_centred_lies_to_the_left_as_in_window():
+    track = se.diversity(["ACGTA"] * 2, window=4, step=1).track()
+    assert (track.start.tolist(), track.end.tolist()) == ([1, 2], [2, 3])
+    assert se.window_entropy("ACGTA", window=4, step=1).track().start.tolist() == [1, 2]
 
 
 def test_the_least_p_value_counts_the_observed_labels_too():

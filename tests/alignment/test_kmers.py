@@ -44,6 +44,11 @@ def test_words_take_groups_and_weights(rows):
         assert profile.entropy[profile.column == column + 1].tolist() == near(expected)
 
 
+def test_the_share_of_the_commonest_word_follows_the_weights():
+    profile = se.column_entropy(["ACGT"] * 3 + ["TGCA", "TGTT"], k=2, weights="identity")
+    assert (profile.consensus[0], profile.consensus_share[0]) == ("TG", near(2 / 3))
+
+
 def test_a_word_may_reach_past_the_range_and_follows_the_reference():
     profile = se.column_entropy(["AC-GTA", "ACTGTA", "AC-GCA"], k=3, reference="1", range="2-3")
     assert profile.consensus.tolist() == ["CGC", None, "GTA"]

@@ -7,6 +7,7 @@ import pytest
 from Bio.Seq import Seq, reverse_complement
 
 import seqentropy as se
+from seqentropy.alignment.genes import Gene, Part
 from support import DATA, fasta, near
 from twins.counts import bits
 
@@ -95,6 +96,13 @@ def test_one_lost_gene_warns_but_a_wrong_frame_is_refused(save):
 def test_an_unknown_gene_lists_those_there_are(minus_gene):
     with pytest.raises(se.InputError, match=r"no gene 'S'.*'back'"):
         se.column_entropy(GENOMES, genes=minus_gene, gene="S")
+
+
+def test_a_phase_skips_bases_of_the_first_part_whichever_strand_the_next_is_on():
+    gene = Gene("x", (Part(1, 3), Part(7, 10, minus=True)), phase=1)
+    positions, is_complemented = gene.bases()
+    assert positions.tolist() == [2, 3, 10, 9, 8, 7]
+    assert is_complemented.tolist() == [False] * 2 + [True] * 4
 
 
 def test_segments_find_their_own_genes(save):
