@@ -41,10 +41,6 @@ def same_calls(ours, peer):
     return close(*(np.frombuffer(x.output.read_bytes().partition(b"\n")[2]) for x in (ours, peer)))
 
 
-def same_bytes(ours, peer):
-    return ours.output.read_bytes() == peer.output.read_bytes()
-
-
 def same_entropy(ours, peer):
     return close(column(ours, "entropy"), column(peer, "entropy"), 0)
 

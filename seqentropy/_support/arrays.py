@@ -68,6 +68,21 @@ def group_by_size(sizes: Ints, target: int) -> list[slice]:
     return list(map(slice, edges, edges[1:]))
 
 
+def merged_intervals(intervals: Iterable[tuple[int, int]], gap: int = 0) -> list[tuple[int, int]]:
+    """Join the intervals that overlap, or that are at most `gap` apart.
+
+    >>> merged_intervals([(7, 9), (0, 5), (2, 3)]), merged_intervals([(0, 5), (7, 9)], gap=2)
+    ([(0, 5), (7, 9)], [(0, 9)])
+    """
+    merged: list[tuple[int, int]] = []
+    for start, end in sorted(intervals):
+        if merged and start <= merged[-1][1] + gap:
+            merged[-1] = merged[-1][0], max(merged[-1][1], end)
+        else:
+            merged.append((start, end))
+    return merged
+
+
 def divide_or_nan(numerator: Floats | Ints, denominator: Floats | Ints) -> Floats:
     """Divide, giving NaN where the denominator is zero."""
     return np.asarray(numerator / np.where(denominator == 0, np.nan, denominator))

@@ -100,9 +100,8 @@ def _codons(sites: Sites, settings: "_Settings") -> "Codons":
 
     groups, per_row = triplets.plain.shape[1], amino_acids.per_row
     shallow = per_row(scores.is_shallow(amino_acids, info))
-    worth = (
-        info.effective_rows / max(triplets.weighted[:1].sum(), 1) if info.effective_rows else 1.0
-    )
+    position = info.numbering.coordinates_of(codons.columns[:, 0]).astype(np.int64)
+    is_named = settings.names_alignment or info.is_reads
     return Codons(
         dataclasses.replace(info, genes=codons.genes),
         gene=text_array(gene.name for gene in codons.genes)[codons.gene].repeat(groups),
@@ -114,16 +113,12 @@ def _codons(sites: Sites, settings: "_Settings") -> "Codons":
         group=group_column(info, len(sites)),
         divergence=None if divergence is None else per_row(divergence),
         gaps=per_row(amino_acids.gaps),
-        position=info.numbering.coordinates_of(codons.columns[:, 0])
-        .astype(np.int64)
-        .repeat(groups),
+        position=position.repeat(groups),
         residue=sites.reference_residues().repeat(groups),
-        alignment=constant_column(info.name, len(shallow))
-        if settings.names_alignment or info.is_reads
-        else None,
+        alignment=constant_column(info.name, len(shallow)) if is_named else None,
         file=sample_column(info, len(shallow)),
         counts=per_row(amino_acids.plain[..., :-2]) if settings.counts else None,
-        weighted=per_row(amino_acids.residues.astype(float) * worth),
+        weighted=per_row(scores.effective_residues(amino_acids, info)),
         coverage=per_row(divide_or_nan(amino_acids.counted, amino_acids.plain.sum(axis=2))),
         base=base,
         variable_only=settings.variable,

@@ -119,8 +119,6 @@ def _profile(sites: Sites, settings: "_Settings", jsd: Floats | None) -> Profile
     def scored(values: Floats) -> Floats:
         return counts.per_row(np.where(shallow, np.nan, values))
 
-    # Weighted counts are scaled so that all rows together are worth their effective number.
-    worth = info.effective_rows / max(counts.weighted[:1].sum(), 1) if info.effective_rows else 1.0
     return Profile(
         info,
         column=sites.index.repeat(groups) + 1,
@@ -143,7 +141,7 @@ def _profile(sites: Sites, settings: "_Settings", jsd: Floats | None) -> Profile
         consensus_share=None if consensus_share is None else scored(consensus_share),
         counts=counts.per_row(counts.plain[..., :-2]) if settings.counts else None,
         file=sample_column(info, len(sites) * groups),
-        weighted=None if settings.k else counts.per_row(counts.residues.astype(float) * worth),
+        weighted=None if settings.k else counts.per_row(scores.effective_residues(counts, info)),
         base=base,
         k=settings.k or 1,
         variable_only=settings.variable,

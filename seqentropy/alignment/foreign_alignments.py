@@ -9,7 +9,7 @@ from seqentropy.errors import InputError
 from seqentropy.sequence.records import is_sequence, several
 
 
-def rows_of(alignment: Any) -> Iterator[Any]:
+def foreign_rows(alignment: Any) -> Iterator[Any]:
     """Return the rows of whatever holds an alignment, each as some kind of sequence."""
     if hasattr(alignment, "coordinates"):  # Bio.Align, whose records lack their gaps
         return (

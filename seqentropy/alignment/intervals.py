@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seqentropy._support.arrays import Floats, Ints, Texts, constant_column, text_array
+from seqentropy._support.arrays import (
+    Floats,
+    Ints,
+    Texts,
+    constant_column,
+    merged_intervals,
+    text_array,
+)
 from seqentropy.alignment.genes import Gene
 from seqentropy.alignment.sites import AlignmentInfo, Sites
 from seqentropy.alphabet import DNA
@@ -136,13 +143,10 @@ def _gene_intervals(genes: tuple[Gene, ...], start: int, end: int) -> Intervals:
     names: list[tuple[str, int, int]] = []
     parts: list[tuple[int, int, int]] = []
     for gene in genes:
-        reached, own = start, []
-        for first, last, _ in sorted(gene.parts):
-            if (low := max(first - 1, reached)) < min(last, end):
-                own.append((len(names), low, reached := min(last, end)))
-        if own:
-            names.append((gene.name, own[0][1], own[-1][2]))
-            parts += own
+        cut = ((max(first - 1, start), min(last, end)) for first, last, _ in gene.parts)
+        if own := merged_intervals((low, high) for low, high in cut if low < high):
+            parts += [(len(names), low, high) for low, high in own]
+            names.append((gene.name, own[0][0], own[-1][1]))
     if not names:
         raise InputError("no gene lies in the range.")
     name, starts, ends = zip(*names, strict=True)

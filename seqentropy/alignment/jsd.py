@@ -35,9 +35,7 @@ def _warn_of_fragments(rows: Rows, scores: Floats) -> None:
     if np.isnan(scores).mean() <= 0.1:
         return
     counts, info = rows.count(lambda letters: letters, rows.states)
-    inner_gaps = counts.gaps[counts.pattern, 0] / (counts.counted + counts.gaps)[
-        counts.pattern, 0
-    ].clip(1)
+    inner_gaps = counts.per_row(counts.gaps / np.maximum(counts.counted + counts.gaps, 1))
     if (blanked := np.isnan(scores) & (inner_gaps <= _MOST_GAPS)).mean() > 0.1:
         warn(
             f"{blanked.sum():,} of {len(scores):,} columns have no jsd, because end gaps count as "

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 import numpy as np
 
 from seqentropy._support.arrays import Bytes, Ints, Texts, text_array
-from seqentropy.alignment.foreign_alignments import rows_of
+from seqentropy.alignment.foreign_alignments import foreign_rows
 from seqentropy.alphabet import DNA, Alphabet, alphabet_named, is_rna
 from seqentropy.errors import InputError, errors_in_file
 from seqentropy.sequence.batch import BATCH_BYTES, Batch, batch_of_rows, ids_of
@@ -166,7 +166,7 @@ class Alignment:
         )
 
 
-def pieces_of(
+def batches_as_pieces(
     batches: Iterable[Batch], name: str, secondary_structure: str | None = None
 ) -> Iterator[Alignment]:
     """Take batches of records as rows, which must exist and be equally long."""
@@ -217,14 +217,14 @@ def require_stackable(first: Alignment, piece: Alignment) -> None:
 def as_pieces(alignment: Any, alphabet: str = "auto") -> Iterator[Alignment]:
     """Take any kind of alignment as at least one piece, each with at least one row."""
     if isinstance(alignment, RecordStream):
-        return pieces_of(as_batches(alignment, alphabet), "alignment")
+        return batches_as_pieces(as_batches(alignment, alphabet), "alignment")
     rows: Iterator[Any] = (
-        iter([alignment]) if isinstance(alignment, Alignment) else rows_of(alignment)
+        iter([alignment]) if isinstance(alignment, Alignment) else foreign_rows(alignment)
     )
     first = list(itertools.islice(rows, 1))
     rows = itertools.chain(first, rows)
     if not (first and isinstance(first[0], Alignment)):
-        return pieces_of(as_batches(rows, alphabet), "alignment")
+        return batches_as_pieces(as_batches(rows, alphabet), "alignment")
     chosen = alphabet_named(alphabet)
     return stacked(cut for piece in rows for cut in _cut(piece, chosen or piece.alphabet))
 

@@ -52,6 +52,13 @@ def divergence_among_groups(counts: Counts, base: Base) -> Floats:
     return np.broadcast_to(divergence[:, None], weight.shape)
 
 
+def effective_residues(counts: Counts, info: AlignmentInfo) -> Floats:
+    """Return the residues' counts, scaled so that all rows are worth their effective number."""
+    all_rows = max(counts.weighted[:1].sum(), 1)
+    worth = info.effective_rows / all_rows if info.effective_rows else 1
+    return np.asarray(counts.residues * float(worth))
+
+
 def is_shallow(counts: Counts, info: AlignmentInfo) -> Bools:
     """Say where aligned reads are too few for any score."""
     return counts.counted + counts.gaps < (info.min_depth or 0)

@@ -15,7 +15,7 @@ from seqentropy.complexity.methods import Method
 from seqentropy.errors import OptionError, warn
 from seqentropy.results import TABLE_FORMATS, Columns, Result
 from seqentropy.sequence.batch import Batch
-from seqentropy.sequence.record_selection import Selection
+from seqentropy.sequence.record_selection import SelectedRecords
 from seqentropy.sequence.records import RECORD_FORMATS
 from seqentropy.sequence.window_layout import window_options
 from seqentropy.sequence.window_table import Windows
@@ -85,7 +85,7 @@ class MaskedRecords:
 
     formats = (*RECORD_FORMATS, "bed")
 
-    _selection: Selection
+    _selection: SelectedRecords
     _method: Method
     _found: Ints
     """Rows of record, start and end."""

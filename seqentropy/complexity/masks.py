@@ -14,7 +14,7 @@ from seqentropy.complexity._spans import marked_runs
 from seqentropy.complexity.masked import LowComplexity, MaskedRecords, masked_letters
 from seqentropy.complexity.methods import Method, masking_method, require_alphabet
 from seqentropy.sequence.batch import Batch
-from seqentropy.sequence.record_selection import Job, Selection, map_inputs, map_selections
+from seqentropy.sequence.record_selection import Job, SelectedRecords, map_inputs, map_selections
 from seqentropy.sequence.records import RecordStream, Sequences, is_sequence
 from seqentropy.sequence.regions import RegionsLike, as_regions
 from seqentropy.sequence.short import one_batch
@@ -161,7 +161,7 @@ def stream_mask(
 
 
 def _job(hard: bool, options: MaskOptions) -> Job[MaskedRecords]:
-    def masked(selection: Selection) -> MaskedRecords:
+    def masked(selection: SelectedRecords) -> MaskedRecords:
         return MaskedRecords(selection, *_find(selection.batch, options), hard)
 
     return functools.partial(map_selections, masked, threads=options.get("threads"))

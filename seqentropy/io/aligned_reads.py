@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from seqentropy._support.arrays import merged_intervals
 from seqentropy.alignment.alignment_options import Selection
 from seqentropy.alignment.sources.aligned_reads import OpenReads, Read, ReadFile, ReadOptions, Span
 from seqentropy.errors import InputError, warn
@@ -31,6 +32,8 @@ _CRAM_ENDS = (
     bytes.fromhex("e0454f460000000001000001000606010001000100"),
 )
 """The end markers of versions 3 and 2.1."""
+_INDEX_RESOLUTION = 1 << 14
+"""An index finds reads no more exactly than this, so closer spans are fetched together."""
 _INDEX_SUFFIXES = {"BAM": (".csi", ".bai"), "CRAM": (".crai",)}
 
 
@@ -173,7 +176,7 @@ class _Reader:
         """Yield the reads that overlap some spans, once each and in order."""
         for name, own in spans.items():
             reached = -1
-            for start, end in _merged(own):
+            for start, end in merged_intervals(own, _INDEX_RESOLUTION):
                 records = self._file.fetch(name, start, end)
                 yield from (record for record in records if record.reference_start >= reached)
                 reached = end
@@ -240,14 +243,3 @@ def _close(file: "AlignmentFile") -> None:
 
 def _hull(spans: list[Span]) -> Span:
     return (spans[0][0], max(end for _, end in spans)) if spans else (0, 0)
-
-
-def _merged(spans: list[Span]) -> list[Span]:
-    """Join spans that are close, since an index finds reads no more exactly than that."""
-    merged = spans[:1]
-    for start, end in spans[1:]:
-        if start <= merged[-1][1] + (1 << 14):
-            merged[-1] = merged[-1][0], max(end, merged[-1][1])
-        else:
-            merged.append((start, end))
-    return merged

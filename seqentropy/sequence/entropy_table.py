@@ -23,7 +23,7 @@ from seqentropy.sequence.background import BackgroundLike, as_background
 from seqentropy.sequence.entropy import Entropies, entropies_of, record_entropies
 from seqentropy.sequence.kmers import KmerPool, normalized, require_kmer_size
 from seqentropy.sequence.record_counts import pooled_counts
-from seqentropy.sequence.record_selection import Selection, map_inputs, map_selections
+from seqentropy.sequence.record_selection import SelectedRecords, map_inputs, map_selections
 from seqentropy.sequence.records import Sequences
 from seqentropy.sequence.regions import RegionsLike, as_regions
 
@@ -164,21 +164,21 @@ class _TableOptions:
         self.background = None if background is None else as_background(background, k, alphabet)
         self.base, self.estimator, self.pool, self.threads = base, estimator, pool, threads
 
-    def tables(self, selections: Iterator[Selection]) -> Iterator[SequenceTable]:
+    def tables(self, selections: Iterator[SelectedRecords]) -> Iterator[SequenceTable]:
         """Yield the rows of one input."""
         if self.pool:
             yield self._pooled(selections)
         else:
             yield from map_selections(self._by_record, selections, self.threads)
 
-    def _by_record(self, selection: Selection) -> SequenceTable:
+    def _by_record(self, selection: SelectedRecords) -> SequenceTable:
         batch, regions = selection
         entropies = record_entropies(batch, self.k, self.estimator, self.background, self.threads)
         located = {} if regions is None else {x: regions[x] for x in regions.columns}
         located |= {"id": batch.ids, "length": batch.lengths}
         return self._table(entropies, batch.alphabet, batch.source, **located)
 
-    def _pooled(self, selections: Iterator[Selection]) -> SequenceTable:
+    def _pooled(self, selections: Iterator[SelectedRecords]) -> SequenceTable:
         pool, records, letters, alphabets = KmerPool(self.k, self.threads), 0, 0, set()
         for batch, _ in selections:
             alphabets.add(batch.alphabet)

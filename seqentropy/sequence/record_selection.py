@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from seqentropy._support import progress
-from seqentropy._support.arrays import constant_column
+from seqentropy._support.arrays import constant_column, merged_intervals
 from seqentropy._support.cluster import map_jobs, shared_path
 from seqentropy._support.spool import errors_in_temporary_folder
 from seqentropy._support.threads import thread_map
@@ -37,7 +37,7 @@ Block = TypeVar("Block")
 _BYTES_IN_MEMORY = 1 << 25
 
 
-class Selection(NamedTuple):
+class SelectedRecords(NamedTuple):
     """A batch of whole records, or of regions that have each been made a record."""
 
     batch: Batch
@@ -52,7 +52,7 @@ class Selection(NamedTuple):
         return Locations(ids, start, lengths, unnamed, ids, lengths, np.ones(count, bool), True)
 
 
-Job = Callable[[Iterator[Selection]], Iterator[Block]]
+Job = Callable[[Iterator[SelectedRecords]], Iterator[Block]]
 """It starts only when its first block is asked for."""
 
 
@@ -82,13 +82,15 @@ def map_inputs(
 
 
 def map_selections(
-    function: Callable[[Selection], Block], selections: Iterable[Selection], threads: int | None
+    function: Callable[[SelectedRecords], Block],
+    selections: Iterable[SelectedRecords],
+    threads: int | None,
 ) -> Iterator[Block]:
     """Share out batches among threads. A chromosome goes alone, so that none waits in memory."""
     stream = iter(selections)
-    held: list[Selection] = []
+    held: list[SelectedRecords] = []
 
-    def short_ones() -> Iterator[Selection]:
+    def short_ones() -> Iterator[SelectedRecords]:
         for selection in stream:
             if len(selection.batch.letters) > 4 * BATCH_BYTES:
                 return held.append(selection)
@@ -131,7 +133,11 @@ def _start(
 ) -> tuple[str, set[str], Iterator[Block]]:
     """Return an input's name, the ids of its records that have regions, and the job's blocks."""
     if regions is None:
-        return "", set(), job(map(Selection, as_batches(records, alphabet, verbatim=verbatim)))
+        return (
+            "",
+            set(),
+            job(map(SelectedRecords, as_batches(records, alphabet, verbatim=verbatim))),
+        )
     file = records.unread_file if isinstance(records, RecordStream) else None
     index = file.open_index(file.path, regions.by_id) if file and file.open_index else None
     index = index or _SavedRegions(as_batches(records, alphabet, verbatim=verbatim), regions)
@@ -142,12 +148,12 @@ def _start(
 
 def _regions_as_records(
     index: RecordIndex, locations: Locations, alphabet: Alphabet | None
-) -> Iterator[Selection]:
+) -> Iterator[SelectedRecords]:
     columns = locations.label, locations.chrom, locations.start.tolist(), locations.end.tolist()
     done = 0
     for batch in index.batches(zip(*columns, strict=True)):
         own = locations.take(slice(done, done := done + len(batch)))
-        yield Selection(read_as(batch, alphabet or batch.alphabet), own)
+        yield SelectedRecords(read_as(batch, alphabet or batch.alphabet), own)
 
 
 class _Saved(NamedTuple):
@@ -186,7 +192,8 @@ class _SavedRegions:
             raise InputError(problem, file=batch.source)
         self.lengths[name], self._alphabets[name] = len(letters), batch.alphabet
         qualities = batch.qualities[record].encode(errors="replace") if batch.qualities else None
-        for start, end in _merged(regions.bounds(x, len(letters)) for x in regions.by_id[name]):
+        bounds = (regions.bounds(region, len(letters)) for region in regions.by_id[name])
+        for start, end in merged_intervals(bounds):
             at = self._append(letters[start:end].data)
             qualities_at = None if qualities is None else self._append(qualities[start:end])
             self._saved[name].append(_Saved(start, at, qualities_at))
@@ -208,18 +215,3 @@ class _SavedRegions:
 
         qualities = None if own.qualities_at is None else read(own.qualities_at)
         return title, read(own.letters_at), qualities
-
-
-def _merged(intervals: Iterable[tuple[int, int]]) -> list[list[int]]:
-    """Join the intervals that overlap or touch.
-
-    >>> _merged([(7, 9), (0, 5), (2, 3)])
-    [[0, 5], [7, 9]]
-    """
-    merged: list[list[int]] = []
-    for start, end in sorted(intervals):
-        if merged and start <= merged[-1][1]:
-            merged[-1][1] = max(merged[-1][1], end)
-        else:
-            merged.append([start, end])
-    return merged

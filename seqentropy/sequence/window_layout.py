@@ -15,7 +15,7 @@ from seqentropy.measures.units import Base, nats_per_unit
 from seqentropy.results import Result
 from seqentropy.sequence.batch import batches_of
 from seqentropy.sequence.kmers import require_kmer_size
-from seqentropy.sequence.record_selection import Selection
+from seqentropy.sequence.record_selection import SelectedRecords
 
 DEFAULT_WINDOW = {DNA: 100, PROTEIN: 12}
 MAX_WINDOW = 10_000_000
@@ -76,7 +76,7 @@ class Runs(Result):
     in_order: bool
 
 
-def lay_out(selection: Selection, options: WindowOptions) -> Runs:
+def lay_out(selection: SelectedRecords, options: WindowOptions) -> Runs:
     """Give each record a run of whole windows, then a run of one shorter window if it has one."""
     places, lengths = selection.locations(), selection.batch.lengths
     whole, has_shorter = options.windows_in(lengths)
@@ -99,7 +99,7 @@ def lay_out(selection: Selection, options: WindowOptions) -> Runs:
 
 
 def lay_out_one(name: str, text: str, options: WindowOptions) -> Runs:
-    return lay_out(Selection(next(batches_of([(name, text)], "", options.alphabet))), options)
+    return lay_out(SelectedRecords(next(batches_of([(name, text)], "", options.alphabet))), options)
 
 
 def in_pieces(runs: Runs, options: WindowOptions) -> Iterator[Runs]:

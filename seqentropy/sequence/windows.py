@@ -20,7 +20,7 @@ from seqentropy.sequence._kmers import number_kmers
 from seqentropy.sequence._windows import slide
 from seqentropy.sequence.batch import Batch
 from seqentropy.sequence.foreign_records import name_of
-from seqentropy.sequence.record_selection import Selection, map_inputs
+from seqentropy.sequence.record_selection import SelectedRecords, map_inputs
 from seqentropy.sequence.records import Sequences
 from seqentropy.sequence.regions import RegionsLike, as_regions
 from seqentropy.sequence.short import short_sequence
@@ -164,7 +164,7 @@ def _unfilled(rows: int, runs: Runs | Callable[[], Runs], options: WindowOptions
 
 
 def window_blocks(
-    selection: Selection, options: WindowOptions, threads: int | None
+    selection: SelectedRecords, options: WindowOptions, threads: int | None
 ) -> Iterator[Windows]:
     """Yield the windows of a batch in blocks of modest size."""
     pieces = in_pieces(lay_out(selection, options), options)
@@ -172,7 +172,9 @@ def window_blocks(
     return thread_map(functools.partial(_fill, selection.batch), blocks, threads)
 
 
-def _in_one_block(selection: Selection, options: WindowOptions, threads: int | None) -> Windows:
+def _in_one_block(
+    selection: SelectedRecords, options: WindowOptions, threads: int | None
+) -> Windows:
     """Let the threads fill one array, since joining their blocks would take as long again."""
     runs, views, done = lay_out(selection, options), [], 0
     windows = _unfilled(runs.repeats.sum(), runs, options)
@@ -194,7 +196,7 @@ def _of_short_sequence(sequence: Sequences, text: str, options: WindowOptions) -
 def _of_input(
     settings: tuple[int | None, int | None, int, bool, Base],
     threads: int | None,
-    selections: Iterator[Selection],
+    selections: Iterator[SelectedRecords],
     in_blocks: bool,
 ) -> Iterator[Windows]:
     for selection in _warning_of_alignment(selections):
@@ -206,7 +208,7 @@ def _of_input(
         del selection  # a chromosome must not wait here while the next is parsed
 
 
-def _warning_of_alignment(selections: Iterator[Selection]) -> Iterator[Selection]:
+def _warning_of_alignment(selections: Iterator[SelectedRecords]) -> Iterator[SelectedRecords]:
     """Notice records of one length that hold gaps, or of which the first two are alike."""
     lengths, rows, has_gaps, source = set[int](), list[Bytes](), False, ""
     for batch, regions in selections:
@@ -215,7 +217,7 @@ def _warning_of_alignment(selections: Iterator[Selection]) -> Iterator[Selection
             has_gaps, source = has_gaps or not batch.seen.isdisjoint(GAPS), batch.source
             for record in range(min(len(batch), 2 - len(rows))):
                 rows.append(batch.alphabet.codes[batch.letters_of(record)[:100_000]])
-        yield Selection(batch, regions)
+        yield SelectedRecords(batch, regions)
         del batch
     could_be = source and len(lengths) == 1 and len(rows) == 2
     if could_be and (has_gaps or (len(rows[0]) >= 50 and np.mean(rows[0] == rows[1]) > 0.7)):

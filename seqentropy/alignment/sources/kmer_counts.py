@@ -15,8 +15,8 @@ from seqentropy.alignment.sites import Sites
 from seqentropy.alignment.sources.column_store import ColumnStore
 from seqentropy.alignment.sources.row_source import Rows
 from seqentropy.alignment.states import States
-from seqentropy.alphabet import DNA
 from seqentropy.errors import InputError
+from seqentropy.sequence.kmers import require_kmer_size
 
 _INSERTION_FOLLOWS = 0x80
 _WORDS_AT_ONCE = 1 << 17
@@ -24,7 +24,7 @@ _WITH_GAP, _WITH_MISSING = np.uint64(2**64 - 2), np.uint64(2**64 - 1)
 
 
 @dataclass(frozen=True, eq=False)
-class KmerCounts(Counts):
+class SiteKmerCounts(Counts):
     """The states of each pattern are its own words, in alphabetical order."""
 
     kmers: NDArray[np.uint64]
@@ -39,7 +39,7 @@ class KmerCounts(Counts):
         words = text_array(spelled.astype(str).ravel().tolist()).reshape(best.shape)
         return np.where(self.counted > 0, words, np.array(None))
 
-    def _with_patterns(self, kept: Bools, pattern: Ints) -> "KmerCounts":
+    def _with_patterns(self, kept: Bools, pattern: Ints) -> "SiteKmerCounts":
         return dataclasses.replace(super()._with_patterns(kept, pattern), kmers=self.kmers[kept])
 
 
@@ -48,8 +48,7 @@ def count_kmers(rows: Rows, k: int) -> Iterator[Sites]:
 
     A row counts if it has a residue in each of those columns, and none between them.
     """
-    if k > (longest := 31 if rows.info.alphabet == DNA else 12):
-        raise InputError(f"`k` can be at most {longest} for {rows.info.alphabet.molecule}.")
+    require_kmer_size(k, rows.info.alphabet)
     rows, main = rows.replayable().with_main_columns()
     if k > len(main):
         raise InputError(f"`k` is {k}, but the alignment has only {len(main):,} main columns.")
@@ -123,7 +122,7 @@ def _count(
     weights: Ints | None,
     states: States,
     k: int,
-) -> KmerCounts:
+) -> SiteKmerCounts:
     """Sort each site's words, so that a word's state is its rank among the distinct ones."""
     is_plain = weights is None and not group.any()
     order = np.zeros((1, 1), np.int64) if is_plain else np.argsort(kmers, axis=1)
@@ -140,4 +139,4 @@ def _count(
     if weights is not None:
         weighted = np.zeros(shape, np.int64)
         np.add.at(weighted.reshape(-1), cell, weights[order].ravel())
-    return KmerCounts(pattern, plain, weighted, states, words, k)
+    return SiteKmerCounts(pattern, plain, weighted, states, words, k)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from seqentropy._support.arrays import text_array
 from seqentropy._support.threads import peek
-from seqentropy.alignment.rows import Alignment, pieces_of
+from seqentropy.alignment.rows import Alignment, batches_as_pieces
 from seqentropy.alphabet import Alphabet, alphabet_named
 from seqentropy.errors import InputError, errors_in_file, quoted_list
 from seqentropy.io.alignments.blocks import Rows
@@ -153,13 +153,15 @@ def alignments_in(
     if kind in BLOCK_FORMATS:
         for number, rows in enumerate(_read_blocks(text, kind), 1):
             own = rows.name or (name if number == 1 else f"{name}#{number}")
-            yield pieces_of(_batches(rows, text, kind, chosen), own, rows.secondary_structure)
+            yield batches_as_pieces(
+                _batches(rows, text, kind, chosen), own, rows.secondary_structure
+            )
     elif kind in ("a2m", "a3m"):
         yield _match_columns(text, name, chosen)
     else:
         entries, remarks = record_entries(text, kind, column, aligned=True)
         batches = batches_of(entries, text.source, chosen, presumed_alphabet(text, kind), remarks)
-        yield pieces_of(fill_dots(batches), name)
+        yield batches_as_pieces(fill_dots(batches), name)
 
 
 def block_batches(text: Text, kind: str, chosen: Alphabet | None) -> Iterator[Batch]:
@@ -200,6 +202,6 @@ def _match_columns(text: Text, name: str, chosen: Alphabet | None) -> Iterator[A
             yield title, unaligned[-1].translate(_NO_INSERTIONS)
 
     batches = batches_of(matches(), text.source, chosen, presumed_alphabet(text, "a3m"), remarks)
-    for piece in pieces_of(batches, name):
+    for piece in batches_as_pieces(batches, name):
         written = text_array(unaligned.popleft() for _ in piece.titles)
         yield dataclasses.replace(piece, unaligned=written)
