@@ -15,6 +15,9 @@ from seqentropy.errors import OptionError
 from seqentropy.io.compressors import compressing
 from seqentropy.io.streams import COMPRESSIONS, StrPath
 
+INTERRUPTIONS = (KeyboardInterrupt, SystemExit)
+"""What Ctrl-C and signals raise."""
+
 _BUFFER_BYTES = 1 << 16
 _DESCRIPTORS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
 
@@ -108,6 +111,7 @@ def open_outputs(
     _refuse_clashes(paths.values(), inputs)
     streams = contextlib.ExitStack()
     opened: dict[str, Output] = {}
+    is_interrupted = False
     try:
         for name, path in paths.items():
             opened[name] = Output(path, streams)
@@ -121,19 +125,17 @@ def open_outputs(
         streams.close()
         for output in opened.values():
             output.publish()
+    except INTERRUPTIONS:
+        is_interrupted = True
+        raise
     finally:
         for output in opened.values():
             output.discard()
         # Closing would wait for any thread that is stuck on a full pipe.
-        if not is_interrupted():
+        if not is_interrupted:
             streams.close()
             for output in opened.values():
                 output.close()
-
-
-def is_interrupted() -> bool:
-    """Say whether Ctrl-C or a signal is what ends the current ``try`` block."""
-    return isinstance(sys.exception(), KeyboardInterrupt | SystemExit)
 
 
 def _refuse_clashes(outputs: Iterable[str], inputs: Iterable[str]) -> None:

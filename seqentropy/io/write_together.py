@@ -10,7 +10,7 @@ from typing import Any
 from seqentropy.complexity.filtered import FilteredReads, FilterStats
 from seqentropy.complexity.masked import MaskedRecords
 from seqentropy.errors import warn
-from seqentropy.io.outputs import Output, Target, is_interrupted, open_outputs
+from seqentropy.io.outputs import INTERRUPTIONS, Output, Target, open_outputs
 from seqentropy.io.streams import uncompressed_name
 from seqentropy.io.write import write
 
@@ -171,13 +171,17 @@ def _writer_threads(
     outputs: Mapping[str, Output], threads: int | None
 ) -> Iterator[dict[str, _WriterThread]]:
     writers = {name: _WriterThread(output, threads) for name, output in outputs.items()}
+    is_interrupted = False
     try:
         yield writers
+    except INTERRUPTIONS:
+        is_interrupted = True
+        raise
     finally:
         # All must be flushing before any is waited for. After Ctrl-C, none is waited for.
         for writer in writers.values():
             writer.end()
-        if not is_interrupted():
+        if not is_interrupted:
             for writer in writers.values():
                 writer.thread.join()
     for writer in writers.values():

@@ -156,3 +156,11 @@ def test_a_file_that_cannot_be_written_stops_them_all(save):
 def test_a_masking_method_takes_the_window(text, method, window):
     usual, own = (se.read_scores([text], method=method, window=x).score[0] for x in (None, window))
     assert usual < own == 1
+
+
+def test_reads_that_are_saved_while_ctrl_c_is_being_handled_are_whole():
+    try:
+        raise KeyboardInterrupt
+    except KeyboardInterrupt:
+        se.write_filtered(se.stream_filter([VARIED] * 20_000), "saved.fa")
+    assert Path("saved.fa").read_text().count(">") == 20_000
