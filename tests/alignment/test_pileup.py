@@ -15,6 +15,8 @@ from hypothesis import strategies as st
 import seqentropy as se
 from seqentropy.alignment.sources import overlapping_mates as mates
 from seqentropy.alignment.sources import pileup, pileup_genes
+from seqentropy.alignment.sources._mates import pack_reads
+from seqentropy.alignment.sources._pileup import BaseTally, count_rows
 from seqentropy.io import aligned_reads
 from support import near, random_text
 from twins import reads as twin
@@ -93,9 +95,9 @@ def _sizes(request, monkeypatch):
         monkeypatch.setattr(pileup, "SITES_PER_BLOCK", 256)
         monkeypatch.setattr(pileup_genes, "_BASES_PER_GROUP", 1)
     if request.param == "on disk":
-        monkeypatch.setattr(mates, "_MOST_BYTES", 2_500)
+        monkeypatch.setattr(mates, "_MOST_BYTES", 600)
         monkeypatch.setattr(mates, "_BITS_PER_LEVEL", 1)
-        monkeypatch.setattr(mates, "_POSITIONS_ON_DISK", 60)
+        monkeypatch.setattr(mates, "_MOST_POSITIONS", 60)
 
 
 thresholds = st.fixed_dictionaries(
@@ -291,35 +293,48 @@ def test_a_result_that_says_little_warns_why(save, reads, message):
     assert len(profile) == (2 if reads else 0)
 
 
+def depths(batches):
+    """Count reads of nine bases, each given as its name and its start."""
+    packed = (
+        pack_reads([(name, start, start + 9, "9M", "ACGTACGTA", None) for name, start in own], None)
+        for own in batches
+    )
+    tally = BaseTally()
+    for rows, _ in mates.rows_of_reads(packed):
+        count_rows(rows, tally, 200, 0)
+    return tally.pages[0].counts.sum(axis=1)
+
+
 def test_memory_does_not_grow_with_depth(monkeypatch):
-    monkeypatch.setattr(mates, "_MOST_BYTES", 300_000)
+    monkeypatch.setattr(mates, "_MOST_BYTES", 100_000)
 
     def peak(pairs):
-        reads = (
-            (f"r{n}", start, start + 9, "9M", "ACGTACGTA", None)
-            for start in (0, 5)
-            for n in range(pairs)
-        )
-        batches = iter(lambda: list(itertools.islice(reads, 500)), [])
+        reads = ((f"r{n}", start) for start in (0, 5) for n in range(pairs))
         tracemalloc.start()
-        sizes = Counter(len(row) for rows, _ in mates.rows_of_reads(batches) for row in rows)
+        found = depths(iter(lambda: list(itertools.islice(reads, 500)), []))
         _, most = tracemalloc.get_traced_memory()
         tracemalloc.stop()
-        assert sizes == {2: pairs}
+        assert found[:15].tolist() == [pairs] * 14 + [0]
         return most
 
-    assert peak(15_000) - peak(5_000) < 700_000  # holding them takes 2 MB more
+    assert peak(25_000) - peak(5_000) < 500_000  # holding them takes 1.6 MB more
 
 
 def test_reads_that_have_been_passed_do_not_go_to_disk(monkeypatch):
     """Ten positions' reads must wait, which fit, though twenty positions' would not."""
-    monkeypatch.setattr(mates, "_MOST_BYTES", 1_500 * 470)
+    monkeypatch.setattr(mates, "_MOST_BYTES", 1_500 * 80)
     monkeypatch.delattr(mates.tempfile, "TemporaryFile")
-    batches = (
-        [(f"r{start}.{n}", start, start + 9, "9M", "ACGTACGTA", None) for n in range(100)]
-        for start in range(100)
-    )
-    assert sum(len(rows) for rows, _ in mates.rows_of_reads(batches)) == 10_000
+    found = depths([(f"r{start}.{n}", start) for n in range(100)] for start in range(100))
+    assert found[8:100].tolist() == [900] * 92
+
+
+def test_a_read_too_long_for_the_limit_waits_in_memory(monkeypatch):
+    monkeypatch.setattr(mates, "_MOST_BYTES", 10)
+    assert depths([[("a", 0), ("b", 0)], [("b", 2), ("a", 3)]])[:13].tolist() == [2] * 11 + [1, 0]
+
+
+def test_reads_of_one_name_pair_off_in_turn():
+    assert depths([[("same", 0)] * 1_001])[0] == 501
 
 
 def test_a_cluster_gives_the_same_rows(two_strains, save):

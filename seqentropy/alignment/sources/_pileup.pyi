@@ -1,7 +1,5 @@
-from collections.abc import Callable
-
 from seqentropy._support.arrays import Bytes, Ints
-from seqentropy.alignment.sources.aligned_reads import Read, Row
+from seqentropy.alignment.sources.aligned_reads import PackedReads
 
 PAGE_SITES: int
 
@@ -25,20 +23,5 @@ class TripletTally(Tally):
     """By codon and state of `TRIPLETS`."""
     def __init__(self, columns: Ints, flips: Bytes) -> None: ...
 
-def pair_by_name(reads: list[Read], waiting: dict[str, Read]) -> list[Row]:
-    """Return the rows that some reads complete. A paired read with no mate in reach waits."""
-
-def take_ended(waiting: dict[str, Read], position: int) -> tuple[list[Row], int]:
-    """Take out the reads that none from `position` on can touch, with the others' first start."""
-
-def count_rows(
-    rows: list[Row],
-    tally: Tally,
-    length: int,
-    min_quality: int,
-    without_equals: Callable[[Read], str],
-) -> None:
-    """Add each row's state at each of its positions on a sequence of some length.
-
-    `without_equals` gives the letters of a read that holds "=", with the reference's in its place.
-    """
+def count_rows(rows: PackedReads, tally: Tally, length: int, min_quality: int) -> None:
+    """Add each row's state at each of its positions on a sequence of some length."""

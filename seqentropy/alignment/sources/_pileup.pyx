@@ -1,11 +1,11 @@
 import numpy as np
 
-from cpython.unicode cimport PyUnicode_1BYTE_DATA
 from libc.stdint cimport int16_t, int64_t, uint8_t
-from libc.string cimport memchr, memset
+from libc.string cimport memset
 
 from seqentropy._support._vector cimport vectorized_void
 from seqentropy.alignment._counts cimport add_row
+from seqentropy.alignment.sources._mates cimport Read, cigar_of, letters_of, qualities_of, read_at
 
 cdef enum:
     GAP = 4
@@ -34,21 +34,15 @@ cdef class _Runs:
 
     cdef Run run
     cdef const uint8_t* cigar
-    cdef str with_bases
     cdef const uint8_t* letters
     cdef const uint8_t* qualities
     cdef Py_ssize_t used, size
     cdef int64_t position, length
 
-    cdef int begin(self, tuple read, object without_equals) except -1:
-        self.position, self.cigar, self.used = read[1], PyUnicode_1BYTE_DATA(<str?> read[3]), 0
-        self.letters, self.size = PyUnicode_1BYTE_DATA(<str?> read[4]), len(read[4])
-        if memchr(self.letters, c'=', self.size):
-            self.with_bases = without_equals(read)
-            self.letters = PyUnicode_1BYTE_DATA(self.with_bases)
-        self.qualities = NULL
-        if read[5] is not None:
-            self.qualities = PyUnicode_1BYTE_DATA(<str?> read[5])
+    cdef int begin(self, const Read* read) except -1:
+        self.position, self.cigar, self.used = read.start, cigar_of(read), 0
+        self.letters, self.size = letters_of(read), read.letter_count
+        self.qualities = qualities_of(read) if read.has_qualities else NULL
         return self.advance()
 
     cdef int advance(self) except -1:
@@ -151,46 +145,22 @@ cdef class Tally:
         return 0
 
 
-def pair_by_name(list reads, dict waiting):
-    cdef list rows = []
-    cdef tuple read, mate
-    for read in reads:
-        if read[0] is None:
-            rows.append((read,))
-            continue
-        mate = waiting.pop(read[0], None)
-        if mate is not None and <int64_t> mate[2] >= <int64_t> read[1]:
-            rows.append((mate, read))
-            continue
-        if mate is not None:
-            rows.append((mate,))
-        waiting[read[0]] = read
-    return rows
-
-
-def take_ended(dict waiting, int64_t position):
-    cdef list rows = []
-    cdef tuple read
-    cdef int64_t first_start = position
-    for read in waiting.values():
-        if <int64_t> read[2] < position:
-            rows.append((read,))
-        else:
-            first_start = min(first_start, <int64_t> read[1])
-    for (read,) in rows:
-        del waiting[read[0]]
-    return rows, first_start
-
-
-def count_rows(list rows, Tally tally, int64_t length, uint8_t min_quality, object without_equals):
+def count_rows(bytearray rows, Tally tally, int64_t length, uint8_t min_quality):
     cdef _Runs left = _Runs(), right = _Runs(), first, second
     cdef uint8_t[PAGE] states
     cdef int64_t start, count
-    cdef tuple row
+    cdef Py_ssize_t offset = 0
+    cdef const Read* read
     left.length = right.length = length
-    for row in rows:
-        left.begin(row[0], without_equals)
-        right.begin(row[1], without_equals) if len(row) > 1 else right.finish()
+    while offset < len(rows):
+        read = read_at(rows, offset)
+        left.begin(read)
+        right.finish()
+        if read.mate_follows:
+            offset += read.size
+            read = read_at(rows, offset)
+            right.begin(read)
+        offset += read.size
         while True:
             first, second = (left, right) if left.run.start <= right.run.start else (right, left)
             start = first.run.start

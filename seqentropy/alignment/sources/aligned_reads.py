@@ -14,8 +14,8 @@ Read: TypeAlias = tuple[str | None, int, int, str, str, str | None]
 
 A million of them pass in a second, which leaves no time for a class.
 """
-Row: TypeAlias = tuple[Read] | tuple[Read, Read]
-"""One read, or two mates that overlap or touch."""
+PackedReads: TypeAlias = bytearray
+"""Reads end to end, for the kernels. A row is one read, or two mates that overlap or touch."""
 Span: TypeAlias = tuple[int, int]
 """A start and an end, as in BED."""
 

@@ -13,6 +13,7 @@ import numpy as np
 from seqentropy._support.arrays import Bytes, Ints
 from seqentropy.alignment.counts import Counts
 from seqentropy.alignment.sites import AlignmentInfo, Sites
+from seqentropy.alignment.sources._mates import last_start_and_end, pack_reads
 from seqentropy.alignment.sources._pileup import (
     PAGE_SITES,
     BaseTally,
@@ -20,7 +21,7 @@ from seqentropy.alignment.sources._pileup import (
     TripletTally,
     count_rows,
 )
-from seqentropy.alignment.sources.aligned_reads import Genome, Read, ReadOptions, Row
+from seqentropy.alignment.sources.aligned_reads import Genome, PackedReads, Read, ReadOptions
 from seqentropy.alignment.sources.overlapping_mates import PAST_THE_END, rows_of_reads
 from seqentropy.alignment.states import TRIPLETS, States, states_of
 from seqentropy.alignment.translation import Translation
@@ -61,7 +62,7 @@ class Pileup:
     def bases(self) -> Iterator[Block]:
         """Yield the sites that some row spans, as soon as no further row can."""
         tally = BaseTally()
-        for rows, settled in rows_of_reads(self.batches):
+        for rows, settled in self._rows():
             self._count(rows, tally)
             if len(tally.pages) * PAGE_SITES < SITES_PER_BLOCK and settled != PAST_THE_END:
                 continue
@@ -82,10 +83,10 @@ class Pileup:
         """
         groups = iter(groups)
         coming, counting = next(groups, None), deque[tuple[Translation, TripletTally]]()
-        for rows, settled in rows_of_reads(self.batches):
+        for rows, settled in self._rows():
             for _, tally in counting:
                 self._count(rows, tally)
-            reach = max((read[2] for row in rows for read in row), default=0)
+            _, reach = last_start_and_end(rows)
             while True:
                 while counting and counting[0][0].columns.max() < settled:
                     codons, tally = counting.popleft()
@@ -121,9 +122,11 @@ class Pileup:
                 letters.append(np.frombuffer(text.encode(), np.uint8)[near - near[0]])
         return np.concatenate(letters)[places]
 
-    def _count(self, rows: list[Row], tally: Tally) -> None:
-        length, quality = self.info.numbering.width, self.options.min_quality
-        count_rows(rows, tally, length, quality, self._without_equals)
+    def _rows(self) -> Iterator[tuple[PackedReads, int]]:
+        return rows_of_reads(pack_reads(reads, self._without_equals) for reads in self.batches)
+
+    def _count(self, rows: PackedReads, tally: Tally) -> None:
+        count_rows(rows, tally, self.info.numbering.width, self.options.min_quality)
 
     def _without_equals(self, read: Read) -> str:
         if self.genome is None:
