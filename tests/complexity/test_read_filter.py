@@ -158,7 +158,7 @@ def test_a_masking_method_takes_the_window(text, method, window):
     assert usual < own == 1
 
 
-def test_reads_that_are_saved_while_ctrl_c_is_being_handled_are_whole():
+def test_reads_that_are_saved_while_ctrl_c_is_being_handled_are_whole(save):
     try:
         raise KeyboardInterrupt
     except KeyboardInterrupt:

@@ -93,7 +93,7 @@ def test_names_that_a_format_would_merge_or_lose_are_refused(suffix, names, writ
 
 
 @pytest.mark.parametrize("format", ["phylip", "stockholm", "nexus"])
-def test_a_stream_is_written_without_holding_its_letters(format, monkeypatch):
+def test_a_stream_is_written_without_holding_its_letters(format, monkeypatch, save):
     monkeypatch.setattr("seqentropy._support.spool._BYTES_IN_MEMORY", 100_000)
     letters = np.random.default_rng(1).choice(np.frombuffer(b"ACGT", np.uint8), (60, 2, 50_000))
     model = se.trim(["ACGT"])
