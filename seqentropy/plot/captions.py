@@ -22,7 +22,7 @@ def position_label(numbering: Numbering) -> str:
 
 def title_of(result: AlignmentResult) -> str:
     name = escaped(result.name, 40)
-    if result.numbering.gene:
+    if result.numbering.gene and result.numbering.gene != result.name:
         name += f", {escaped(result.numbering.gene, 30)}"
     if result.info.is_reads:
         return f"{escaped(PurePath(result.info.file).name, 40)}: reads on {name}"
@@ -57,8 +57,10 @@ def names_of(results: Sequence[AlignmentResult]) -> list[str]:
 
 def shared_label(labels: Iterable[str]) -> str:
     """Return the label that all panels have for their x axis, or else one that suits them all."""
-    first, *others = set(labels)
-    return "Position" if others else first
+    distinct = set(labels)
+    if len(distinct) == 1:
+        return distinct.pop()
+    return "Codon" if all(label.startswith("Codon") for label in distinct) else "Position"
 
 
 def site_name(groups: Sequence[SiteResult], score: str, index: int, *, with_gene: bool) -> str:

@@ -16,7 +16,7 @@ from seqentropy.alignment.ids import name_of, unversioned
 from seqentropy.errors import InputError, plural, quoted_list, warn
 from seqentropy.plot.labels import spread_labels
 from seqentropy.plot.layout import Track
-from seqentropy.plot.sites import SiteResult, positions_of
+from seqentropy.plot.sites import SiteResult, are_drawn_by_codon, positions_of
 from seqentropy.plot.style import GREY, INK, LABEL, VERMILION, escaped, text_inches
 
 _LANE, _ARROWHEAD, _LEADER, _LINE_OF_TEXT = 0.135, 0.05, 0.07, 0.1
@@ -75,7 +75,9 @@ def feature_boxes(
             f"`features` describes {quoted_list(sequences)}, and no reference has such a name. "
             "Use `reference` to name the row that they lie on."
         )
-    spans = [(x.min(), x.max()) for x in map(positions_of, results)]
+    by_codon = are_drawn_by_codon(results)
+    positions = (positions_of(result, by_codon=by_codon) for result in results)
+    spans = [(x.min(), x.max()) for x in positions]
     inside = [
         [x for x in own if x.last >= low and x.first <= high]
         for own, (low, high) in zip(chosen, spans, strict=True)

@@ -16,7 +16,7 @@ from seqentropy.plot.features import feature_boxes
 from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.layout import Layout, Track
 from seqentropy.plot.overview import Overview
-from seqentropy.plot.sites import SiteResult, first_results, require_score
+from seqentropy.plot.sites import SiteResult, are_drawn_by_codon, first_results, require_score
 from seqentropy.plot.spikes import ScoreStyle
 from seqentropy.plot.style import escaped, styled
 
@@ -37,8 +37,8 @@ def genome(
 
     Rare variation is drawn as spikes, and the highest are named, as in ``S D614G``. Dense
     variation is drawn as a running mean over pale spikes. A site that few rows occupy is a grey
-    hairline, and is never named. The codons of a single gene are drawn by their own numbers.
-    Groups get a panel each, or from seven on a row of a heat map, under their divergence.
+    hairline, and is never named. Codons are drawn by their own numbers if no result has more than
+    one gene. Groups get a panel each, or from seven on a row of a heat map, under their divergence.
 
     Parameters
     ----------
@@ -80,7 +80,8 @@ def draw_overview(
     """Draw the first of `total` results."""
     for result in results:
         require_score(result, score)
-    overviews = [Overview(x, score) for x in results]
+    by_codon = are_drawn_by_codon(results)
+    overviews = [Overview(x, score, by_codon=by_codon) for x in results]
     for overview, boxes in zip(overviews, feature_boxes(features, results), strict=True):
         overview.features = boxes
     layout = Layout(ax, options, title_of_several(results, total))

@@ -19,7 +19,6 @@ from seqentropy.plot.secondary_structure import structure_track
 from seqentropy.plot.sites import (
     SiteResult,
     by_group,
-    is_one_gene,
     occupancy,
     positions_of,
     row_counts,
@@ -34,15 +33,15 @@ _COVERED, _NOT_MEASURED = "#B4BDC4", "#F0F0F0"
 class Overview:
     """One result along its positions."""
 
-    def __init__(self, result: SiteResult, score: str) -> None:
+    def __init__(self, result: SiteResult, score: str, *, by_codon: bool = False) -> None:
         self.result, self._score = result, score
         self._groups = by_group(result)
         self._sites = sites = next(iter(self._groups.values()))
         self.features: Sequence[Box] = ()
         self.genes = gene_boxes(result.genes)
         self.x_label = position_label(result.numbering)
-        self._x, self._step = positions_of(sites), 1
-        if isinstance(sites, Codons) and is_one_gene(sites):
+        self._x, self._step = positions_of(sites, by_codon=by_codon), 1
+        if isinstance(sites, Codons) and by_codon:
             self.genes = []
             self.x_label = position_label(dataclasses.replace(result.numbering, gene=sites.gene[0]))
         elif isinstance(sites, Codons):

@@ -137,13 +137,18 @@ def column_positions(numbering: Numbering, columns: Ints) -> Floats:
     return np.interp(columns - 1, known, numbering.position[known])
 
 
-def positions_of(result: SiteResult) -> Floats:
-    """Return where each site is drawn. The codons of a single gene are drawn by their numbers."""
+def positions_of(result: SiteResult, *, by_codon: bool) -> Floats:
+    """Return where each site is drawn."""
     if isinstance(result, Profile):
         return column_positions(result.numbering, result.column)
-    return (result.codon if is_one_gene(result) else result.position).astype(np.float64)
+    return (result.codon if by_codon else result.position).astype(np.float64)
 
 
-def is_one_gene(codons: Codons) -> bool:
+def are_drawn_by_codon(results: Sequence[SiteResult]) -> bool:
+    """Panels share a scale, so they count codons only if each has a single gene."""
+    return all(isinstance(x, Codons) and _is_one_gene(x) for x in results)
+
+
+def _is_one_gene(codons: Codons) -> bool:
     is_all_of_one = not codons.variable_only and (codons.gene == codons.gene[0]).all()
     return len(codons.genes) == 1 or bool(is_all_of_one)

@@ -184,6 +184,26 @@ def test_segments_share_the_score_and_the_scales_of_one_alone():
     assert long.bbox.width == pytest.approx(2 * short.bbox.width)
 
 
+def test_segments_count_codons_only_if_each_has_one_gene(save):
+    spans = [("a", 1, 600, "P"), ("b", 1, 600, "N"), ("c", 1, 300, "M1"), ("c", 301, 600, "M2")]
+    lines = (f"{on}\t.\tCDS\t{a}\t{b}\t.\t+\t0\tName={x}\n" for on, a, b, x in spans)
+    genes = se.read_genes(save("a.gff", "".join(lines)))
+    rows = ["A" * 600, changed("A" * 600, "C", 448)]
+    a, b, c = (se.codon_entropy(records(**{x: rows[0], "y": rows[1]}), genes) for x in "abc")
+    for segments, site, label in [([a, b], 150, "Codon"), ([a, c], 448, "Position")]:
+        figure = plot.genome(segments)
+        first, second = (ax for ax in figure.axes if spikes(ax))
+        assert spikes(first) == spikes(second) == {site: 1}
+        assert first.bbox.width == pytest.approx(second.bbox.width)
+        assert label in drawn_texts(figure)
+
+
+def test_a_file_named_after_its_gene_is_not_named_twice(save, tmp_path):
+    rows = se.read_alignment(save("HA.fa", ">ref\nATGAAA\n>b\nATGGAA\n"))
+    profile = se.column_entropy(rows, genes=genes_of(tmp_path, HA=(1, 6, "+")), gene="HA")
+    assert "HA: 2 sequences" in drawn_texts(plot.genome(profile))
+
+
 def test_of_many_alignments_the_first_are_drawn_and_the_title_says_so():
     profiles = (se.column_entropy([random_text("ACGT", 50, i), "A" * 50]) for i in range(30))
     assert "The first 12 of 30 alignments" in drawn_texts(plot.conservation(profiles))
