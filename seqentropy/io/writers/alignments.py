@@ -90,7 +90,9 @@ def write_nexus(pieces: Iterable[Alignment], stream: BinaryIO, threads: int | No
             f"format datatype={datatype} missing=? gap=-;\nmatrix\n"
         )
         stream.write(head.encode())
-        _write_rows(_padded(list(map(_nexus_word, titles))), letters, stream)
+        # NEXUS ignores case, but IQ-TREE refuses an ambiguity code, such as n, that is small.
+        capitals = (np.frombuffer(row.tobytes().upper(), np.uint8) for row in letters)
+        _write_rows(_padded(list(map(_nexus_word, titles))), capitals, stream)
         stream.write(b";\nend;\n")
 
 
