@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -162,12 +163,16 @@ def genes_named(name: str, genes: tuple[Gene, ...]) -> list[Gene]:
 
 def gene_named(name: str, genes: tuple[Gene, ...]) -> Gene:
     if len(found := genes_named(name, genes)) != 1:
-        names = quoted_list((gene.name for gene in genes), 40)
-        raise InputError(
-            f"there is no gene '{name}', as `gene` asks. The genes are {names}. "
-            "For a polyprotein's mature peptides, use `peptides=True`."
-        )
+        raise no_such_gene(name, genes)
     return found[0]
+
+
+def no_such_gene(name: str, genes: Iterable[Gene]) -> InputError:
+    names = quoted_list((gene.name for gene in genes), 40)
+    return InputError(
+        f"there is no gene '{name}', as `gene` asks. The genes are {names}. "
+        "For a polyprotein's mature peptides, use `peptides=True`."
+    )
 
 
 @functools.cache

@@ -124,7 +124,7 @@ def test_one_gene_is_measured_in_the_segment_that_has_it(run, save):
     for files, gene, cause in [
         ([na], "HA", "'HA' lies on 'h', and not within the positions 1-4 of 'n'"),
         ([na, na], "HA", "none of the files is the segment that has 'HA'"),
-        ([ha, na], "PB2", "there is no gene 'PB2'"),
+        ([ha, na], "PB2", "no gene 'PB2', as --gene asks. The genes are 'HA', 'NA1'."),
     ]:
         assert cause in run("columns", *files, "--genes", gff, "--gene", gene, status=1).err
 

@@ -17,7 +17,13 @@ from seqentropy.alignment.sites import AlignmentInfo, as_protein
 from seqentropy.alignment.sources.passes import Replay
 from seqentropy.alignment.sources.row_selection import RowBlock, RowLog, RowSelector, well_covered
 from seqentropy.alignment.sources.row_source import Rows
-from seqentropy.alignment.translation import Translation, gene_named, genes_named, one_frame
+from seqentropy.alignment.translation import (
+    Translation,
+    gene_named,
+    genes_named,
+    no_such_gene,
+    one_frame,
+)
 from seqentropy.alphabet import DNA
 from seqentropy.errors import InputError, OptionError
 
@@ -51,7 +57,7 @@ def open_rows(
         numbering = Numbering(first.width)
     genes = selection.genes.genes_for(numbering) if selection.genes else ()
     if selection.genes and selection.gene is not None and not genes_named(selection.gene, genes):
-        _refuse_other_segment(selection.gene, selection.genes, numbering)
+        _refuse_absent_gene(selection.gene, selection.genes, numbering)
     info = AlignmentInfo(
         first.name,
         first.source,
@@ -113,12 +119,17 @@ def codons_in_range(codons: Translation, info: AlignmentInfo, selection: Selecti
     return codons.take(inside)
 
 
-def _refuse_other_segment(gene: str, annotation: Annotation, numbering: Numbering) -> None:
-    for name, sequence in annotation.sequences.items():
-        if len(annotation.sequences) > 1 and genes_named(gene, sequence.genes):
+def _refuse_absent_gene(gene: str, annotation: Annotation, numbering: Numbering) -> None:
+    """Name the segment that has the gene, or else the genes of all segments."""
+    sequences = annotation.sequences
+    if len(sequences) == 1:
+        return
+    for name, sequence in sequences.items():
+        if genes_named(gene, sequence.genes):
             raise OtherSegmentError(
                 f"the gene '{gene}' lies on '{name}', and not within {numbering.extent}."
             )
+    raise no_such_gene(gene, (x for sequence in sequences.values() for x in sequence.genes))
 
 
 def _reference_name(selection: Selection) -> ReferenceName | None:
