@@ -43,6 +43,7 @@ from .complexity.read_filter import stream_filter as stream_filter
 from .errors import InputError as InputError
 from .errors import InputWarning as InputWarning
 from .errors import OptionError as OptionError
+from .errors import OtherSegmentError as OtherSegmentError
 from .gain.attribute_selection import select_attributes as select_attributes
 from .gain.bins import Cuts as Cuts
 from .gain.bins import discretize as discretize

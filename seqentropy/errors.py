@@ -39,6 +39,10 @@ class OptionError(InputError):
     """An option is wrong whatever the data. On the command line, this is bad usage."""
 
 
+class OtherSegmentError(InputError):
+    """The chosen gene lies on another of the annotation's sequences than this alignment does."""
+
+
 class InputWarning(_Message, UserWarning):
     """The result stands, but something about it deserves a look."""
 

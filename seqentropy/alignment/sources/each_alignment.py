@@ -12,12 +12,12 @@ from seqentropy.alignment.alignment_options import Selection
 from seqentropy.alignment.rows import Alignment, AlignmentLike, as_pieces
 from seqentropy.alignment.sites import AlignmentResult, CountSource
 from seqentropy.alignment.sources.aligned_reads import ReadFile
-from seqentropy.alignment.sources.opening import OtherSegmentError, open_rows
+from seqentropy.alignment.sources.opening import open_rows
 from seqentropy.alignment.sources.pileup_sources import pileup_sources
 from seqentropy.alignment.sources.row_selection import require_excluded
 from seqentropy.alignment.sources.row_source import Rows
 from seqentropy.alignment.sources.stacked_files import on_cluster
-from seqentropy.errors import InputError, OptionError, errors_in_file
+from seqentropy.errors import InputError, OptionError, OtherSegmentError, errors_in_file
 
 Measured = TypeVar("Measured", bound=AlignmentResult)
 View: TypeAlias = Callable[[CountSource], Iterable[Measured]]

@@ -25,11 +25,7 @@ from seqentropy.alignment.translation import (
     one_frame,
 )
 from seqentropy.alphabet import DNA
-from seqentropy.errors import InputError, OptionError
-
-
-class OtherSegmentError(InputError):
-    """The chosen gene lies on another of the annotation's sequences than this alignment does."""
+from seqentropy.errors import InputError, OptionError, OtherSegmentError
 
 
 def open_rows(
