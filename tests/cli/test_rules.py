@@ -271,3 +271,7 @@ def test_an_option_that_does_nothing_is_pointed_out(command, idle, enabling, run
     assert f"{idle.split()[0]} has no effect" in run(*f"{command} {idle}".split()).err
     assert "no effect" not in run(*f"{command} {idle} {enabling}".split()).err
     assert "no effect" not in run(*command.split()).err
+
+
+def test_an_idle_switch_is_named_in_both_its_forms(run):
+    assert "--no-header has no effect" in run("columns", DATA / "globins.sto", "--no-header").err

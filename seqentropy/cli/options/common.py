@@ -181,7 +181,7 @@ def given_flags(*names: str) -> list[str]:
     """Return the flags of those options that were not left at their defaults."""
     context = click.get_current_context()
     return [
-        parameter.opts[-1]
+        "/".join([parameter.opts[-1], *parameter.secondary_opts])
         for parameter in context.command.params
         if parameter.name in names
         and context.get_parameter_source(parameter.name) != ParameterSource.DEFAULT
