@@ -67,7 +67,9 @@ def gains(result: Gains, *, ax: Axes | None = None, **options: Unpack[FigureOpti
     layout = Layout(ax, options, _title(result))
     layout.x_label, layout.legend = position_label(result.info.numbering), style.legend
     if result.q_value is not None:
-        layout.legend.append(Patch(visible=False, label=_STAR))
+        # Only the named sites have room for a star.
+        found = f"{_STAR}: {np.sum(_stars(result) == '*'):,} of {len(result):,} sites"
+        layout.legend.append(Patch(visible=False, label=found))
     names, limits = result.attribute + _stars(result), (x.min() - margin, x.max() + margin)
     tracks = with_x_axis([style.track(scores, names.__getitem__, limits, label, height=1.8)])
     layout.fit_left_margin(tracks)

@@ -85,6 +85,12 @@ def test_a_marker_is_named_and_tied_sites_are_not(size):
     assert text_faults(figure) == []
 
 
+def test_significant_sites_are_counted_where_none_has_room_for_a_star():
+    rows = ["A" * 30] * 10 + ["G" * 20 + "A" * 10] * 10
+    gains = se.attribute_gains(rows, list("x" * 10 + "y" * 10), permutations=999)
+    assert "* q < 0.05: 20 of 30 sites" in drawn_texts(se.plot.gains(gains))
+
+
 def test_dense_gain_and_divergence_are_a_mean_over_pale_spikes_with_the_marker_named():
     rows = ["A" * 601, "A" * 601, "A" * 600 + "G", "G" * 601]
     groups = dict(zip("abcd", "xxyy", strict=True))
