@@ -102,5 +102,5 @@ def _draw_lines(
     lines: dict[str, Scores], colours: dict[str, str], highest: float, ax: Axes
 ) -> None:
     value_axis(ax, highest, with_names=False)
-    for name, (x, y, _) in lines.items():
+    for name, (x, y, *_) in lines.items():
         ax.plot(x, y, color=colours[name], linewidth=1, marker="o" if len(x) < 40 else "", ms=2)

@@ -103,7 +103,7 @@ def _panels(overviews: list[Overview], layout: Layout) -> list[Track]:
     longest = max(x.span for x in overviews)
     style = ScoreStyle.shared_by([x.scores for x in overviews], longest, overviews[0].unit)
     layout.legend += style.legend
-    layout.x_label = shared_label(x.x_label for x in overviews)
+    layout.x_label = shared_label(x.x_label for x in overviews) + overviews[0].x_note
     has_coverage = is_reads or len(overviews) <= _MOST_WITH_COVERAGE
     own = [
         [x.score_track(style, height=0.9), *(x.coverage_tracks() if has_coverage else [])]

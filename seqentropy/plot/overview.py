@@ -46,8 +46,7 @@ class Overview:
             self.x_label = position_label(dataclasses.replace(result.numbering, gene=sites.gene[0]))
         elif isinstance(sites, Codons):
             self._step = 3
-        if result.variable_only:
-            self.x_label += " (variable sites only)"
+        self.x_note = " (variable sites only)" if result.variable_only else ""
         self._depth = (sites.counted + sites.gaps).astype(np.float64)
         self.deepest = float(self._depth.max())
         # An amplicon's reads cover little of the genes that are listed.
@@ -73,7 +72,7 @@ class Overview:
 
     def tracks(self, layout: Layout) -> list[Track]:
         """Return the tracks of a figure that shows this result and no other."""
-        layout.x_label = self.x_label
+        layout.x_label = self.x_label + self.x_note
         scores_by_group = {name: self._scores_of(group) for name, group in self._groups.items()}
         style = ScoreStyle.shared_by(list(scores_by_group.values()), self.span, self.unit)
         if self.result.group is None:
@@ -130,7 +129,7 @@ class Overview:
         return [Track(height, draw, self.limits, above=0.1, names=[name], tick_width=numbers)]
 
     def _scores_of(self, group: SiteResult) -> Scores:
-        return Scores(self._x, getattr(group, self._score), occupancy(group))
+        return Scores(self._x, getattr(group, self._score), occupancy(group), group.variable_only)
 
     def _namer(self, score: str) -> Callable[[int], str]:
         return partial(site_name, list(self._groups.values()), score, with_gene=self._step == 3)
@@ -139,7 +138,7 @@ class Overview:
         assert self._sites.divergence is not None
         # A site that one whole group lacks is no less divergent for that.
         fullest = np.max([occupancy(group) for group in self._groups.values()], axis=0)
-        scores = Scores(self._x, self._sites.divergence, fullest)
+        scores = Scores(self._x, self._sites.divergence, fullest, self.result.variable_only)
         style = ScoreStyle.for_peaks(scores, self.span, self.unit)
         style = dataclasses.replace(style, colour=INK, pale_colour=PALE_INK)
         y_label = with_unit("Divergence", self.result.base)

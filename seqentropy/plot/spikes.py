@@ -30,6 +30,8 @@ class Scores(NamedTuple):
     x: Floats
     y: Floats
     occupancy: Floats | float = 1.0
+    variable_only: bool = False
+    """Whether the sites that do not vary are left out, so that a mean would be too high."""
 
     @property
     def well_occupied(self) -> Floats:
@@ -41,8 +43,10 @@ class Scores(NamedTuple):
         """The top of the scale. Gappy sites set it only if no other has a value."""
         return float(np.nanmax(self.well_occupied, initial=0) or np.nanmax(self.y, initial=0))
 
-    def is_dense(self) -> bool:
+    def takes_a_mean(self) -> bool:
         """Say whether spikes would make a wall: tall ones stand in most of 300 equal bins."""
+        if self.variable_only:
+            return False
         bins = ((self.x - self.x.min()) * (300 / (np.ptp(self.x) + 1))).astype(np.int64)
         scored = bins[~np.isnan(self.well_occupied)]
         tall = bins[self.well_occupied > self.highest / 4]
@@ -128,13 +132,13 @@ class ScoreStyle:
     @classmethod
     def for_peaks(cls, scores: Scores, span: float, unit: str) -> "ScoreStyle":
         """Choose as `shared_by` does, but keep the spikes, since the highest are to be named."""
-        return cls(scores.highest, window_for(span) if scores.is_dense() else None, unit=unit)
+        return cls(scores.highest, window_for(span) if scores.takes_a_mean() else None, unit=unit)
 
     @classmethod
     def shared_by(cls, panels: Sequence[Scores], span: float, unit: str) -> "ScoreStyle":
         """Choose spikes for rare variation, and for dense a running mean over pale spikes."""
         highest = max(scores.highest for scores in panels)
-        if not any(scores.is_dense() for scores in panels):
+        if not any(scores.takes_a_mean() for scores in panels):
             return cls(highest)
         window = window_for(span)
         mean = max(np.nanmax(scores.smoothed(window)[1], initial=0) for scores in panels)

@@ -78,6 +78,14 @@ def test_genes_point_the_way_that_they_are_read(tmp_path):
     assert {x.get_text(): x.get_position()[0] for x in ax.texts} == {"left": 450.5, "right": 1550.5}
 
 
+@pytest.mark.parametrize("panels", [1, 2])
+def test_the_variable_sites_alone_get_no_running_mean(panels):
+    rows = [PLAIN, changed(PLAIN, "C", *range(1, 2000, 4))]
+    texts = drawn_texts(plot.genome([se.column_entropy(rows, variable=True)] * panels))
+    assert "Alignment column (variable sites only)" in texts
+    assert not [text for text in texts if text.startswith("Mean")]
+
+
 def test_the_variable_sites_of_a_genome_are_drawn_in_their_places():
     figure = plot.conservation(se.column_entropy(RARE, variable=True))
     assert spikes(figure.axes[0]) == {500: 0.954, 1500: 1}
