@@ -28,14 +28,14 @@ def written(save):
     return write
 
 
-@pytest.mark.parametrize("letters", ["ACGTacgtN-", "ACGUacgu-", "MKVLEFmkvX*-"])
+@pytest.mark.parametrize("letters", ["ACGTacgtNn-", "ACGUacgu-", "MKVLEFmkvXx*-"])
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_names_and_letters_come_back_as_they_were(suffix, letters, written):
     names = ["virus/Peru/" + "long" * 12 + x for x in "12"] + ["sp|P1|(a,b):c", "O'Hara", "7"]
     rows = [(name, random_text(letters, 130, seed)) for seed, name in enumerate(names)]
     path = written(rows, suffix)
     if suffix == "nex":  # IQ-TREE refuses small ambiguity codes there
-        rows = [(name, row.upper()) for name, row in rows]
+        rows = [(name, row.replace("n", "N").replace("x", "X")) for name, row in rows]
     assert [(x.id, str(x.seq)) for x in AlignIO.read(path, FORMATS[suffix])] == rows
     ours = se.read_alignment(path)
     assert [(x, y.tobytes().decode()) for x, y in zip(ours.ids, ours.letters, strict=True)] == rows

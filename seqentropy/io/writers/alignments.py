@@ -90,9 +90,12 @@ def write_nexus(pieces: Iterable[Alignment], stream: BinaryIO, threads: int | No
             f"format datatype={datatype} missing=? gap=-;\nmatrix\n"
         )
         stream.write(head.encode())
-        # NEXUS ignores case, but IQ-TREE refuses an ambiguity code, such as n, that is small.
-        capitals = (np.frombuffer(row.tobytes().upper(), np.uint8) for row in letters)
-        _write_rows(_padded(list(map(_nexus_word, titles))), capitals, stream)
+        # IQ-TREE takes small residues in NEXUS, but refuses a small ambiguity code such as n.
+        as_written, capitals = bytes(range(256)), bytes(range(256)).upper()
+        is_residue = first.alphabet.codes < first.alphabet.size
+        spelling = np.where(is_residue, list(as_written), list(capitals)).astype(np.uint8)
+        rows = (spelling[row] for row in letters)
+        _write_rows(_padded(list(map(_nexus_word, titles))), rows, stream)
         stream.write(b";\nend;\n")
 
 
