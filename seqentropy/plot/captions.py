@@ -21,13 +21,18 @@ def position_label(numbering: Numbering) -> str:
 
 
 def title_of(result: AlignmentResult) -> str:
-    name = escaped(result.name, 40)
-    if result.numbering.gene and result.numbering.gene != result.name:
-        name += f", {escaped(result.numbering.gene, 30)}"
+    gene = result.numbering.gene if result.numbering.gene != result.name else None
     if result.info.is_reads:
-        return f"{escaped(PurePath(result.info.file).name, 40)}: reads on {name}"
+        name = escaped(result.name, 40) + (f", {escaped(gene, 30)}" if gene else "")
+        return titled(f"reads on {name}", PurePath(result.info.file).name)
     effective = f" ({result.effective_rows:,.1f} effective)" if result.effective_rows else ""
-    return f"{name}: {plural(result.info.rows, 'sequence')}{effective}"
+    return titled(plural(result.info.rows, "sequence") + effective, result.name, gene)
+
+
+def titled(contents: str, *names: str | None) -> str:
+    """Put the names of what is drawn before its contents. A pipe's name tells a reader nothing."""
+    subject = ", ".join(escaped(name, 40) for name in names if name and name != "stdin")
+    return f"{subject}: {contents}" if subject else contents[0].upper() + contents[1:]
 
 
 def title_of_several(results: Sequence[AlignmentResult], total: int) -> str:

@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 
 from seqentropy._support.arrays import Texts
 from seqentropy.gain.ranking import Gains
-from seqentropy.plot.captions import position_label
+from seqentropy.plot.captions import position_label, titled
 from seqentropy.plot.figure_options import FigureOptions
 from seqentropy.plot.histograms import named_bars
 from seqentropy.plot.layout import Layout, with_x_axis
@@ -95,7 +95,7 @@ def _title(result: Gains) -> str:
     classes = len(result.classes)
     if result.info is None:
         return f"{escaped(result.target, 30)}: {classes:,} classes, {result.rows:,} rows"
-    return f"{escaped(result.info.name, 40)}: {result.rows:,} sequences in {classes:,} groups"
+    return titled(f"{result.rows:,} sequences in {classes:,} groups", result.info.name)
 
 
 def _stars(result: Gains) -> Texts:

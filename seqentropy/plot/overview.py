@@ -173,6 +173,8 @@ class Overview:
         is_shown = (self.limits[0] < self._x) & (self._x < self.limits[1])
         if isinstance(self._sites, Profile) and self.result.numbering.reference:
             is_shown &= ~np.isnan(self._sites.position)
+        elif isinstance(self._sites, Profile):  # a column of mostly gaps is a few rows' insertion
+            is_shown &= sum(x.counted - x.gaps for x in self._groups.values()) >= 0
         edges = bin_edges(self.limits, 800, self._step)
         least = np.full(len(edges) - 1, np.nan)
         np.fmin.at(least, bins_of(self._x[is_shown], edges), values[is_shown])

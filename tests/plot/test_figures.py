@@ -3,6 +3,7 @@
 import functools
 import io
 import re
+from pathlib import Path
 
 import matplotlib
 import pytest
@@ -91,6 +92,11 @@ def test_wrong_options_are_refused(options, message):
 def test_a_misspelt_keyword_is_refused():
     with pytest.raises(TypeError, match="titel"):
         FIGURES["one column"](titel="x")
+
+
+def test_a_pipe_is_not_named_in_a_title(run):
+    run("columns", "--plot", "piped.svg", stdin=">a\nATGAAA\n>b\nATGAAA\n")
+    assert ">2 sequences<" in Path("piped.svg").read_text()
 
 
 def test_an_empty_title_leaves_it_out():

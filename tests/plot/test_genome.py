@@ -134,11 +134,14 @@ def test_a_long_number_at_the_end_of_the_axis_is_not_cut_off():
     assert text_faults(plot.genome(profile)) == text_faults(plot.conservation(profile)) == []
 
 
-def test_a_narrow_dropout_shows_in_the_coverage_and_an_insertion_does_not():
-    rows = records(ref=changed("A" * 9000, "-", 100), b=changed("A" * 9000, "N", 5001))
-    values, edges, _ = (
-        plot.genome(se.column_entropy(rows, reference="ref")).axes[-1].patches[0].get_data()
+@pytest.mark.parametrize("reference", ["ref", None])
+def test_a_narrow_dropout_shows_in_the_coverage_and_an_insertion_does_not(reference):
+    usual = changed("A" * 9000, "-", 100)
+    rows = records(
+        ref=usual, b=changed(usual, "N", 5001), c=usual, d=changed("A" * 9000, "N", 5001)
     )
+    figure = plot.genome(se.column_entropy(rows, reference=reference))
+    values, edges, _ = figure.axes[-1].patches[0].get_data()
     (low,) = np.flatnonzero(values < 100)
     assert values[low] == 50
     assert edges[low] < 5000 < edges[low + 1]
