@@ -69,11 +69,17 @@ def count_differences(
     cdef const int32_t* slot = &slots[0]
     cdef int64_t* table
     cdef int64_t weight
+    cdef Py_ssize_t[CHUNK] cells
+    cdef Py_ssize_t size
     with nogil:
         for row in range(letters.shape[0]):
             text, table, weight = &letters[row, 0], &counts[groups[row], 0, 0], weights[row]
             for chunk in range((width + CHUNK - 1) // CHUNK):
                 if not is_same(text, &model[0], chunk * CHUNK, width):
-                    for i in range(chunk * CHUNK, min((chunk + 1) * CHUNK, width)):
-                        if slot[i]:
-                            table[slot[i] * states + code[text[i]]] += weight
+                    # All cells are looked up first, so that no lookup waits for a count to be stored.
+                    size = min(<Py_ssize_t>CHUNK, width - chunk * CHUNK)
+                    for i in range(size):
+                        cells[i] = slot[chunk * CHUNK + i] * states + code[text[chunk * CHUNK + i]]
+                    for i in range(size):
+                        if cells[i] >= states:
+                            table[cells[i]] += weight

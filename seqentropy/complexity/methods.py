@@ -81,7 +81,8 @@ class Seg(Method):
 
     def mark(self, letters: Bytes, offsets: Ints, marks: Bytes) -> None:
         codes, _ = number_kmers(letters, PROTEIN.codes, PROTEIN.size, 1)
-        ln_factorials = _ln_factorials((len(letters) + PROTEIN.size + 2).bit_length())
+        longest = int((offsets[1:] - offsets[:-1]).max(initial=0))
+        ln_factorials = _ln_factorials((longest + PROTEIN.size + 2).bit_length())
         mark_seg(codes, offsets, *self._rule, ln_factorials, marks)
 
 

@@ -13,10 +13,8 @@ from seqentropy.alignment.rows import Alignment, AlignmentLike, as_pieces
 from seqentropy.alignment.sites import AlignmentResult, CountSource
 from seqentropy.alignment.sources.aligned_reads import ReadFile
 from seqentropy.alignment.sources.opening import open_rows
-from seqentropy.alignment.sources.pileup_sources import pileup_sources
 from seqentropy.alignment.sources.row_selection import require_excluded
 from seqentropy.alignment.sources.row_source import Rows
-from seqentropy.alignment.sources.stacked_files import on_cluster
 from seqentropy.errors import InputError, OptionError, OtherSegmentError, errors_in_file
 
 Measured = TypeVar("Measured", bound=AlignmentResult)
@@ -93,6 +91,8 @@ def measure_each(
         if scheduler is None:
             yield from view(rows)
         elif isinstance(alignment, AlignmentFiles):
+            from seqentropy.alignment.sources.stacked_files import on_cluster
+
             pieces_in = functools.partial(_pieces_in, alignment)
             yield from view(on_cluster(rows, alignment.paths, pieces_in, scheduler))
         else:
@@ -116,6 +116,8 @@ def _measure_file(
 ) -> Iterator[Measured]:
     for pieces in files.read(path):
         if isinstance(pieces, ReadFile):
+            from seqentropy.alignment.sources.pileup_sources import pileup_sources
+
             sources = pileup_sources(pieces, selection, as_codons=as_codons, by_gene=by_gene)
             with errors_in_file(pieces.file), contextlib.closing(sources):
                 for source in sources:
