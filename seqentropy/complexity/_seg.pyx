@@ -100,9 +100,10 @@ cdef inline void change(const Protein* protein, Composition* composition, int32_
 
 
 cdef void trim(const Protein* protein, Py_ssize_t* start, Py_ssize_t* stop) noexcept nogil:
-    """Narrow a segment to its least probable part: the first of equals, the longest first."""
+    """Narrow a segment to its least probable part: of equals the longest, and then the first."""
     cdef const int32_t* codes = protein.codes + start[0]
-    cdef Py_ssize_t i, length, origin = start[0], size = stop[0] - start[0]
+    cdef Py_ssize_t i, first, length, origin = start[0], size = stop[0] - start[0]
+    cdef Py_ssize_t end = size, shortest = max(1, size - MOST_TRIMMED) + 1
     cdef Composition composition
     cdef double ln_p, lowest = 1
     cdef int64_t ways
@@ -111,18 +112,20 @@ cdef void trim(const Protein* protein, Py_ssize_t* start, Py_ssize_t* stop) noex
     composition.ways = -protein.ln_factorial[RESIDUES]
     for i in range(size):
         change(protein, &composition, codes[i], 1)
-    for length in range(size, max(1, size - MOST_TRIMMED), -1):
-        for i in range(size - length + 1):
-            if i:
-                change(protein, &composition, codes[i - 1], -1)
-                change(protein, &composition, codes[i - 1 + length], 1)
+    for first in range(size - shortest + 1):
+        # The end moves in and out by turns, so that each part is one residue from the last.
+        for i in range(size - first - shortest + 1):
+            if first & 1:
+                change(protein, &composition, codes[end], 1)
+                end += 1
+            elif i:
+                end -= 1
+                change(protein, &composition, codes[end], -1)
+            length = end - first
             ways = 0 if protein.residues_with[0] == RESIDUES else composition.ways
             ln_p = (ways + protein.ln_factorial[RESIDUES] + protein.ln_factorial[length]) / 1e6 - length * LN_20
-            if ln_p < lowest:
-                lowest, start[0], stop[0] = ln_p, origin + i, origin + i + length
-        for i in range(size - length, 0, -1):
-            change(protein, &composition, codes[i - 1 + length], -1)
-            change(protein, &composition, codes[i - 1], 1)
-        change(protein, &composition, codes[length - 1], -1)
+            if ln_p < lowest or (ln_p == lowest and length > stop[0] - start[0]):
+                lowest, start[0], stop[0] = ln_p, origin + first, origin + end
+        change(protein, &composition, codes[first], -1)
     for i in range(1, RESIDUES + 1):
         protein.residues_with[composition.counts[i]] = 0
