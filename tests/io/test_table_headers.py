@@ -1,5 +1,5 @@
 import pytest
-from clean_table import CLEAN
+from clean_table import CLEAN, TABLE, columns_of
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -39,7 +39,7 @@ def test_a_table_of_text_loses_no_row(above, names, save):
     assert (list(table), table.rows) == (names.split(), 4)
 
 
-@pytest.mark.parametrize("header", ["gene,2019,2020,2021", "gene,1,2,3"])
+@pytest.mark.parametrize("header", ["gene,2019,2020,2021", "gene,2005,2015,2025", "gene,1,2,3"])
 @pytest.mark.parametrize("title", ["", "Counts,,,\n"])
 def test_names_may_be_numbers(title, header, save):
     table = se.read_table(save("a", f"{title}{header}\nabc,1,5,2\nxyz,2,3,1\n"))
@@ -141,6 +141,8 @@ def test_a_first_sample_unlike_the_rest_keeps_its_group(header, save):
         "Oslo,pig Lima,cow Pune,hen Bern,goat",
         "fog,yes sun,no sun,yes sun,no",
         "alanine glycine serine valine",
+        "fog,hot,calm,play fog,hot,calm,no sun,hot,calm,no sun,hot,calm,no",
+        "a,b c,d e,f g,h",
         "smoker,drinker,ill smoker,drinker,yes non,non,no smoker,non,yes",
     ],
 )
@@ -193,6 +195,42 @@ LAYOUTS = {
     "values that are also types": ("cap,gill\nd,d\nx,n\nd,d\nb,k\n", "cap gill", 4),
     "values that are also roles": ("cap,gill\nx,n\nc,w\nb,k\nb,k\n", "cap gill", 4),
     "types above text": ("sky,play\ndiscrete,discrete\n" + TEXT_ONLY, "sky play", 4),
+    "a time above times": ("9:30,fog\n10:00,sun\n10:30,sun\n11:00,sun\n", "1 2", 4),
+    "R's header, of numbers": ("0,24\nabc,1,5\ndef,2,3\nghi,4,4\n", "1 0 24", 3),
+    "a name that recurs beside numbers": ("pig,n\npig,1\ncow,2\npig,3\n", "pig n", 3),
+    "a first row of nulls": ("t,rr\nnull,null\n1,812\n2,790\n3,805\n", "t rr", 4),
+    "whole numbers above their like": ("abc,10,24\ndef,2,3\nghi,4,4\n", "1 2 3", 3),
+    "a name above an empty column": (
+        "n100,sky,play\n,sun,no\n,sun,no\n,sun,no\n",
+        "n100 sky play",
+        3,
+    ),
+    "letters above letters": ("p,q\nx,n\nx,n\nx,n\n", "p q", 3),
+    "a lone value that is also a type": ("axis\ntime\nspace\nspace\nspace\n", "axis", 4),
+    "a class and a gap in the data": ("rank,of\norder,x\nclass,\nclass,y\nclass,y\n", "rank of", 4),
+    "a class and a gap beside a word": (
+        "a1,b1,c1\nu,v,w\nclass,,odd\n" + "xx,yy,zz\n" * 3,
+        "a1 b1 c1",
+        5,
+    ),
+    "a class with no gap": ("rank,of\norder,x\nclass,m\n" + "genus,yy\n" * 3, "rank of", 5),
+    "a gap with no class": ("rank,of\norder,x\nm,\n" + "genus,yy\n" * 3, "rank of", 5),
+    "a class and a gap in the last row": ("name,of\norder,xx\nclass,\n", "name of", 2),
+    "types below a name that recurs": ("sunny,play\nd,d\n" + TEXT_ONLY, "sunny play", 4),
+    "an empty last cell in a full row": ("a,b,c,\nw,x,y,z\n" + "k,l,m,n\n" * 3, "a b c 4", 4),
+    "nothing but marked values": ("#1\n#2\n#3\n", "1", 3),
+    "a header that lacks its last name": (
+        "t,rr,x,\nms,ms,ms,ms\n" + "1,2,3,4\n" * 3,
+        "t rr x 4",
+        3,
+    ),
+    "a comment that names the first column #": ("#,rr\n1,812\n2,790\n3,805\n", "# rr", 3),
+    "a comment with a word too many": ("# from t,rr,x\n1,812\n2,790\n3,805\n", "1 2", 3),
+    "double spacing": (
+        "sky,play\n\nfog,maybe\n\n" + TEXT_ONLY.replace("\n", "\n\n"),
+        "sky play",
+        5,
+    ),
 }
 
 
@@ -201,3 +239,26 @@ def test_each_rule_takes_its_own_rows_and_no_others(name, save):
     text, names, rows = LAYOUTS[name]
     table = se.read_table(save("a", text))
     assert (list(table), table.rows) == (names.split(), rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Results\n" + TEXT_ONLY, "the header has 1 name, but the rows have 2 cells"),
+        ("# Doses\n# by day\n", "no data"),
+    ],
+)
+def test_rows_that_fit_no_layout_are_refused(text, message, save):
+    with pytest.raises(se.InputError, match=message):
+        se.read_table(save("a", text))
+
+
+@pytest.mark.parametrize("lines", [198, 199, 200, 1000])
+@pytest.mark.parametrize("above", ["# a note, or two\n", "##key=value\n", "#note\n", "\n"])
+def test_pages_of_comments_change_nothing(above, lines, save):
+    assert columns_of(save("a", above * lines + CLEAN.replace(",", "\t"))) == TABLE
+
+
+def test_a_name_with_a_blank_is_no_title_above_several_columns(save):
+    text = "home town,host\n\nOslo,hen\nLima,cow\nPune,cow\nBern,cow\n"
+    assert list(se.read_table(save("a", text))) == ["home town", "host"]

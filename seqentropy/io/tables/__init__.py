@@ -13,7 +13,7 @@ from seqentropy._support.numerals import DECIMAL_MARKS, has_decimal_comma
 from seqentropy.errors import InputError, errors_in_file, plural, quoted_list, require_choice, warn
 from seqentropy.io.formats import RECORD_FORMATS, detect_format, refuse_foreign_format
 from seqentropy.io.streams import StrPath, Text, as_text, open_bytes, source_name
-from seqentropy.io.tables.delimited import SAMPLE_ROWS, Row, delimited_rows, is_comment
+from seqentropy.io.tables.delimited import Row, delimited_rows, is_comment, take_sample
 from seqentropy.io.tables.headers import Layout, filled_width, find_layout
 from seqentropy.io.tables.totals import without_totals
 from seqentropy.io.tables.workbooks import is_workbook, workbook_rows
@@ -96,8 +96,10 @@ def text_table(text: Text, dialect: Dialect) -> Table:
 
 def _table(rows: Iterator[Row], source: str, dialect: Dialect) -> Table:
     filled = ((line, cells) for line, raw in rows if any(cells := [*map(str.strip, raw)]))
-    if not (sample := list(itertools.islice(filled, SAMPLE_ROWS))):
+    if not (sample := take_sample(filled, lambda row: is_comment(row[1]))):
         raise InputError("the file is empty.")
+    if all(is_comment(cells, width=1) for _, cells in sample):
+        raise InputError("there are comments, which begin with '#', but no data.")
     layout = find_layout(sample, dialect, source)
     sample = [row for row in sample if row[0] >= layout.first_line]
     lines, texts = _columns(itertools.chain(sample, filled), layout, source)

@@ -3,7 +3,8 @@
 import csv
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from seqentropy._support.numerals import is_number
 from seqentropy.errors import InputError, OptionError
@@ -11,6 +12,7 @@ from seqentropy.table.cells import MISSING_MARKS, Dialect
 
 Row = tuple[int, list[str]]
 """A line's number and its cells."""
+Line = TypeVar("Line")
 
 SAMPLE_ROWS = 200
 _NAMED_DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
@@ -24,8 +26,19 @@ def is_comment(cells: list[str], width: int = 2) -> bool:
     return cells[0][:1] == "#" and (cells[0][1:2] in ("", " ", "#") or len(cells) < width)
 
 
+def take_sample(lines: Iterator[Line], is_skipped: Callable[[Line], bool]) -> list[Line]:
+    """Take the first lines. Skipped ones come along uncounted, since comments can fill pages."""
+    sample, counted = [], 0
+    for line in lines:
+        sample.append(line)
+        counted += not is_skipped(line)
+        if counted == SAMPLE_ROWS:
+            break
+    return sample
+
+
 def delimited_rows(stream: Iterator[str], dialect: Dialect) -> Iterator[Row]:
-    sample = list(itertools.islice(stream, SAMPLE_ROWS))
+    sample = take_sample(stream, lambda line: line.lstrip()[:1] in ("", "#"))
     delimiter = _NAMED_DELIMITERS.get(dialect.delimiter or "", dialect.delimiter)
     if sample and (declared := re.fullmatch(r'"?sep=(.)"?\n', sample[0])):
         sample[0], delimiter = "\n", delimiter or declared[1]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from seqentropy._support.numerals import is_number
 from seqentropy.errors import InputError, plural, warn
-from seqentropy.io.tables.delimited import Row, is_comment
+from seqentropy.io.tables.delimited import SAMPLE_ROWS, Row, is_comment
 from seqentropy.table.cells import Dialect
 
 _COLUMNS_COMPARED = 50
@@ -128,7 +128,7 @@ class _ComparedRow:
 
 
 def _compared_rows(sample: list[Row], missing: Collection[str]) -> list[_ComparedRow]:
-    uncommented = [row for row in sample if not is_comment(row[1])] or sample
+    uncommented = [row for row in sample if not is_comment(row[1])] or sample[:SAMPLE_ROWS]
     lines, rows = [line for line, _ in uncommented], [cells for _, cells in uncommented]
     gaps = [index > 0 and line > lines[index - 1] + 1 for index, line in enumerate(lines)]
     is_double_spaced, data = all(gaps[1:]), _Data(rows, missing)
