@@ -4,7 +4,7 @@ import contextlib
 import os
 import pickle
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
@@ -48,11 +48,6 @@ class Spool(Generic[Item]):
             _Pickler(self._file, pickle.HIGHEST_PROTOCOL).dump(item)
             self._file.flush()
         self._count += 1
-
-    def recording(self, items: Iterable[Item]) -> Iterator[Item]:
-        for item in items:
-            self.add(item)
-            yield item
 
     def __iter__(self) -> Iterator[Item]:
         self._file.seek(0)

@@ -134,3 +134,38 @@ def test_columns_are_positions_only_at_the_declared_length(save):
     )
     with pytest.raises(se.InputError, match="`reference"):
         se.codon_entropy(["ATG-AAA"], annotation)
+
+
+def test_weights_make_two_copies_count_as_one():
+    found = se.codon_entropy(["ATGAAA", "ATGAAA", "ATGGAA"], weights="identity", identity=1)
+    assert found.entropy.tolist() == near([0, 1])
+
+
+@pytest.mark.parametrize(("span", "expected"), [("4-5", "MK"), ("5-7", "K"), ("8-11", "P")])
+def test_a_range_of_the_genome_keeps_each_codon_that_it_touches(genes, span, expected):
+    annotation = genes(("CDS", 2, 10, "+", "Name=g"))
+    found = se.codon_entropy(["C-ATGAAACCCT", "CGATGAAACCCT"], annotation, range=span)
+    assert "".join(found.consensus) == expected
+
+
+def test_coverage_is_that_of_the_chosen_gene(genes):
+    annotation = genes(("CDS", 1, 6, "+", "Name=g"), ("CDS", 7, 18, "+", "Name=h"))
+    rows = ["ATGAAA" + "ATGCCC" * 2, "ATGGAA" + "N" * 12, "ATGNNN" + "ATGCCC" * 2]
+    found = se.codon_entropy(rows, annotation, gene="g", min_coverage=0.8)
+    assert (found.counted.tolist(), found.entropy.tolist()) == ([2, 2], [0, 1])
+
+
+@pytest.mark.parametrize(
+    ("rows", "exception", "consensus", "entropy"),
+    [
+        (["ATGTGAAAA", "ATGTGAAAA"], "(pos:4..6%2Caa:Sec)", "MUK", [0, 0, 0]),
+        (["ATGTGAAAA"] * 3 + ["ATGTGTAAA"], "(pos:4..6%2Caa:Sec)", "MUK", [0, bits([3, 1]), 0]),
+        (["ACGACGAAA", "ATGACGAAA"], "(pos:1..3%2Caa:Met)", "MTK", [0, 0, 0]),
+        (["ACGACGAAA"] * 3 + ["CCCACGAAA"], "(pos:1..3%2Caa:Met)", "MTK", [bits([3, 1]), 0, 0]),
+    ],
+)
+def test_an_exception_changes_one_codon_and_hides_no_mutation(
+    genes, rows, exception, consensus, entropy
+):
+    found = se.codon_entropy(rows, genes(("CDS", 1, 9, "+", f"Name=g;transl_except={exception}")))
+    assert ("".join(found.consensus), found.entropy.tolist()) == (consensus, near(entropy))

@@ -348,3 +348,30 @@ def test_a_cluster_gives_the_same_rows(two_strains, save):
         profile = se.Profile.joined(blocks)
     assert profile.entropy == near([0, BITS, 0] * 2)
     assert "".join(profile.residue) == GENOME[5:8] * 2
+
+
+def test_a_range_limits_diversity(two_strains):
+    found = se.diversity(se.open_alignments(two_strains), range="5-8")
+    assert (found.start[0], found.end[0], found.sites[0], found.pi[0]) == (4, 8, 4, near(PI / 4))
+
+
+def test_a_lone_sequence_takes_the_genes_of_another_name_if_it_is_as_long(save):
+    path = save("a.sam", sam([Read("r", 0, 1, "9M", "ATGAAACCC")] * 20, c=9))
+
+    def codons(length):
+        text = f"##sequence-region x 1 {length}\nx\t.\tCDS\t1\t9\t.\t+\t0\tName=g\n"
+        return se.codon_entropy(se.open_alignments(path), se.read_genes(save("a.gff", text)))
+
+    with pytest.warns(se.InputWarning, match="its 'x' is taken for 'c'"):
+        assert "".join(codons(9).consensus) == "MKP"
+    with pytest.raises(se.InputError, match="genes on 'x'"):
+        codons(10)
+
+
+def test_an_indexed_genome_gives_the_residues(two_strains, save):
+    genome = save("g.fa", f">a\n{'A' * 20}\n>b\nTTTATGCA\nACCGTTT\n>c\nGGGGG\n")
+    pysam.faidx(genome)
+    profile = se.column_entropy(
+        se.open_alignments(two_strains), reference=se.open_reference(genome)
+    )
+    assert "".join(profile.residue) == "ATGCAACCG" + "GG"

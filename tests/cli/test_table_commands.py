@@ -57,3 +57,10 @@ def test_the_summary_describes_the_alignment(command, run, save):
     rows = fasta("ACGT", "ACGT", "ACGA", "ACGA")
     summary = run(*command, "--groups", groups, "--reference", "s1", stdin=rows).err
     assert "4 DNA sequences, 4 columns, numbered by s1" in summary
+
+
+def test_a_saved_tree_types_the_rows_of_an_alignment(run, save):
+    groups = save("g.csv", "id,host\ns1,pig\ns2,pig\ns3,cow\ns4,cow\n")
+    run("tree", "--groups", groups, "--save", "t.json", stdin=fasta("ACGT", "ACGT", "ACGA", "ACGA"))
+    found = run("predict", "t.json", save("new.fa", fasta("TCGA", "AGGT")))
+    assert found.column("predicted") == ["cow", "pig"]

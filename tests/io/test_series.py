@@ -239,3 +239,8 @@ def test_what_is_wrong_with_a_record_is_named(record, save, monkeypatch):
     refused("6 bytes of 18", column=1)
     monkeypatch.setitem(sys.modules, "wfdb", None)
     refused(r"seqentropy\[wfdb\]")
+
+
+def test_a_shorter_column_ends_at_its_last_value(save):
+    path = save("a.csv", "ann,bob\n1,5\n2,\n3,7\n4,\n5,\n")
+    assert se.read_series(path, column="bob").tolist() == near([5, math.nan, 7])

@@ -148,3 +148,19 @@ def test_what_a_spreadsheet_writes_reads_back(tmp_path_factory, rows, delimiter,
     assert columns_of(path) == dict(
         zip(["label", "x", "y"], map(list, zip(*rows, strict=True)), strict=True)
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("t rr\n1,5 0,8\n2,5 0,75\n3,5 0,9\n", {"t": [1.5, 2.5, 3.5], "rr": [0.8, 0.75, 0.9]}),
+        (
+            "colour\ndark red\npale blue\ndark red\n",
+            {"colour": ["dark red", "pale blue", "dark red"]},
+        ),
+        ("1 812\n2 790\n3 805\n", {"1": [1, 2, 3], "2": [812, 790, 805]}),
+        ("a,b\n1,2,,\n3,4\n5,6\n7,8\n", {"a": [1, 3, 5, 7], "b": [2, 4, 6, 8]}),
+    ],
+)
+def test_blanks_and_commas_are_separators_only_where_they_fit(text, expected, save):
+    assert columns_of(save("a", text)) == expected

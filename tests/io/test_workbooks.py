@@ -49,3 +49,11 @@ def test_a_workbook_with_notes_in_front(tmp_path):
     with pytest.raises(se.InputError, match="`sheet"):
         columns_of(tmp_path / "a.xlsx")
     assert columns_of(tmp_path / "a.xlsx", sheet="Doses") == TABLE
+
+
+def test_a_series_is_read_from_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["beat", "rr"], [1, 0.8], [2, 0.75], [3, 1]]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert se.read_series(tmp_path / "a.xlsx", column="rr").tolist() == [0.8, 0.75, 1]

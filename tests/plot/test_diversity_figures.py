@@ -98,3 +98,20 @@ def test_trimming_shows_what_went_and_the_limits():
         [3.5, 4.5],
     ]
     assert {"Kept (3)", "Removed (2)"} <= set(drawn_texts(figure))
+
+
+def test_each_alignment_has_a_panel_of_windows_on_one_scale():
+    pairs = [["AAAA", "AAAC"], ["AAAAAA", "CCAAAA"]]
+    figure = plot.diversity(se.diversity(rows, window=2, step=2) for rows in pairs)
+    assert [ax.lines[0].get_ydata().tolist() for ax in figure.axes] == [[0, 0.5], [1, 0, 0]]
+    assert len({ax.get_ylim() for ax in figure.axes}) == 1
+
+
+def test_the_windows_of_many_groups_are_a_heat_map():
+    rows = [row for i in range(10) for row in ("A" * 20, "C" * i + "A" * (20 - i))]
+    groups = [f"g{i // 2}" for i in range(20)]
+    figure = plot.diversity(se.diversity(rows, window=10, step=10, groups=groups))
+    cells = figure.axes[0].images[0].get_array()
+    assert cells[:, 0].tolist() == pytest.approx([i / 10 for i in range(10)])
+    assert cells[:, -1].tolist() == [0] * 10
+    assert from_the_top(figure, "n =") == [f"g{i}, n = 2" for i in range(10)]

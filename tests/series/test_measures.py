@@ -11,6 +11,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import seqentropy as se
+from seqentropy._support.arrays import pattern_numbers
 from seqentropy.series import fuzzy, matching
 from support import near
 from twins import series as twins
@@ -151,3 +152,9 @@ def test_dispersion_entropy_follows_the_formula():
     classes = [min(int(6 * NormalDist.from_samples(values).cdf(x)), 5) for x in values]
     words = Counter(map(tuple, twins.templates(classes, 2, 1)))
     assert se.dispersion_entropy(values, base=2) == near(bits(words.values()))
+
+
+def test_patterns_too_long_for_one_number_stay_apart():
+    first, same = np.array([0, 1, 0]), np.array([255, 255, 255])
+    a, b, c = pattern_numbers([first, *[same] * 9])
+    assert a == c != b
