@@ -60,7 +60,9 @@ def window_tracks(
             raise InputError(
                 f"Over {len(COLOURS)} groups can be drawn for only one alignment at a time."
             )
-        heat_map = HeatMap(panels[0].lines, panels[0].limits, first.step or 1, is_dense=True)
+        heat_map = HeatMap(
+            panels[0].lines, panels[0].limits, first.step or 1, is_dense=True, are_windows=True
+        )
         return heat_map.fitted_tracks(sizes, y_label, layout, partial(panels[0].with_genes, layout))
     colours = dict(zip(sizes, COLOURS, strict=False))
     for name in filter(None, sizes):

@@ -32,8 +32,12 @@ class HeatMap:
         step: int,
         *,
         is_dense: bool,
+        are_windows: bool = False,
+        white_label: str = "0",
     ) -> None:
-        """`step` is the distance between the scores' places."""
+        """`step` is the distance between the scores' places. Windows leave the ends unmeasured."""
+        self._colour_of_ends = _NO_DATA if are_windows else "white"
+        self._white_label = white_label
         self._limits, self._step, self._is_dense = limits, step, is_dense
         low = min(scores.x.min() for scores in groups.values())
         high = max(scores.x.max() for scores in groups.values())
@@ -83,6 +87,7 @@ class HeatMap:
             quantity += f", {'mean' if self._is_dense else 'highest'} in {width:,} positions"
         return [
             Patch(visible=False, label=f"{quantity}:"),
+            Patch(facecolor="white", edgecolor=GREY, label=self._white_label, lw=0.4),
             *(
                 Patch(color=colour, label=f"≤ {plain_number(high)}", lw=0)
                 for high, colour in zip(self._levels[1:], self._colours, strict=True)
@@ -104,5 +109,5 @@ class HeatMap:
         extent = self._edges[0], self._edges[-1], len(cells), 0
         ax.imshow(cells, colours, levels, aspect="auto", interpolation="none", extent=extent)
         ax.hlines(range(1, len(cells)), *self._limits, color=PALE, linewidth=0.3)
-        ax.set(xlim=self._limits, ylim=(len(cells), 0))
+        ax.set(xlim=self._limits, ylim=(len(cells), 0), facecolor=self._colour_of_ends)
         ax.spines[:].set(visible=True, color=GREY, linewidth=0.4)

@@ -92,7 +92,13 @@ class Overview:
             ]
             if layout.stretch(tracks := self.fitted_tracks([divergence, *panels], layout)):
                 return tracks
-        heat_map = HeatMap(scores_by_group, self.limits, self._step, is_dense=bool(style.window))
+        heat_map = HeatMap(
+            scores_by_group,
+            self.limits,
+            self._step,
+            is_dense=bool(style.window),
+            white_label="0, or no gene" if self._step == 3 else "0",
+        )
         sizes = {name: self.result.group_rows[name] for name in self._groups}
         return heat_map.fitted_tracks(
             sizes, self._y_label, layout, lambda own: self.fitted_tracks([divergence, *own], layout)

@@ -115,3 +115,6 @@ def test_the_windows_of_many_groups_are_a_heat_map():
     assert cells[:, 0].tolist() == pytest.approx([i / 10 for i in range(10)])
     assert cells[:, -1].tolist() == [0] * 10
     assert from_the_top(figure, "n =") == [f"g{i}, n = 2" for i in range(10)]
+    key = {x.get_label(): x.get_facecolor() for x in figure.legends[0].legend_handles}
+    assert key["0"] == (1, 1, 1, 1)
+    assert figure.axes[0].get_facecolor() == key["No data"]

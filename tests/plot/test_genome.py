@@ -262,3 +262,10 @@ def test_a_heat_map_with_no_value_is_drawn_without_numpys_warning():
     rows = [letters for _ in range(7) for letters in ("ACD", "XXX", "XXX", "XXX")]
     profile = se.column_entropy(rows, groups=np.arange(7).repeat(4), alphabet="protein")
     assert "No data" in drawn_texts(se.plot.genome(profile))
+
+
+def test_a_heat_map_of_codons_says_that_white_may_be_no_gene(save):
+    lines = "1\t.\tCDS\t1\t6\t.\t+\t0\tName=g\n1\t.\tCDS\t13\t18\t.\t+\t0\tName=h\n"
+    rows, genes = ["ATGAAA" * 3, "ATGGAA" * 3] * 7, se.read_genes(save("a.gff", lines))
+    codons = se.codon_entropy(rows, genes, groups=np.arange(7).repeat(2))
+    assert "0, or no gene" in drawn_texts(se.plot.genome(codons))
