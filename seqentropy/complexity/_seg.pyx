@@ -100,7 +100,7 @@ cdef inline void change(const Protein* protein, Composition* composition, int32_
 
 
 cdef void trim(const Protein* protein, Py_ssize_t* start, Py_ssize_t* stop) noexcept nogil:
-    """Narrow a segment to its least probable part: of equals the longest, and then the first."""
+    """Narrow a segment to its least probable part: the first of equals, which are equally long."""
     cdef const int32_t* codes = protein.codes + start[0]
     cdef Py_ssize_t i, first, length, origin = start[0], size = stop[0] - start[0]
     cdef Py_ssize_t end = size, shortest = max(1, size - MOST_TRIMMED) + 1
@@ -124,7 +124,7 @@ cdef void trim(const Protein* protein, Py_ssize_t* start, Py_ssize_t* stop) noex
             length = end - first
             ways = 0 if protein.residues_with[0] == RESIDUES else composition.ways
             ln_p = (ways + protein.ln_factorial[RESIDUES] + protein.ln_factorial[length]) / 1e6 - length * LN_20
-            if ln_p < lowest or (ln_p == lowest and length > stop[0] - start[0]):
+            if ln_p < lowest:
                 lowest, start[0], stop[0] = ln_p, origin + first, origin + end
         change(protein, &composition, codes[first], -1)
     for i in range(1, RESIDUES + 1):

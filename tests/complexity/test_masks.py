@@ -151,3 +151,7 @@ def test_the_command_writes_the_summary_beside_the_records(run):
 def test_regions_cannot_be_hard(sequences):
     with pytest.raises(se.OptionError, match="`hard`"):
         se.low_complexity(sequences, hard=True)
+
+
+def test_seg_keeps_the_first_of_equally_improbable_parts():
+    assert se.low_complexity("QEAEALAAAQKAALAKQ", alphabet="protein").tolist() == [[0, 16]]
