@@ -2,27 +2,21 @@
 
 import functools
 import itertools
-import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError, Executor
-from contextlib import contextmanager
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from seqentropy._support import progress
-from seqentropy._support.threads import ordered_map
+from seqentropy._support.dask_client import map_on_cluster
 from seqentropy.errors import InputError, InputWarning, OptionError, held_warnings, warn
 from seqentropy.version import __version__
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 StrPath = str | os.PathLike[str]
-
-_CONNECT_SECONDS = 10
-_JOBS_AHEAD = 256
-_DASK_LOGGERS = ("distributed.", "tornado.", "concurrent.futures")
 
 
 def map_jobs(
@@ -36,9 +30,9 @@ def map_jobs(
     if scheduler is None:
         yield from map(job, items)
         return
-    with _connected(scheduler) as executor:
-        remote = functools.partial(_run_on_worker, job, __version__)
-        for outcome, messages in ordered_map(remote, items, executor, _JOBS_AHEAD):
+    remote = functools.partial(_run_on_worker, job, __version__)
+    with closing(map_on_cluster(remote, items, scheduler)) as outcomes:
+        for outcome, messages in outcomes:
             for message in messages:
                 warn(message.problem, file=message.file, line=message.line)
             if isinstance(outcome, Exception):
@@ -101,52 +95,3 @@ def _run_on_worker(
         return error, messages
     finally:
         held_warnings.reset(token)
-
-
-@contextmanager
-def _connected(address: str) -> Iterator[Executor]:
-    try:
-        import distributed
-    except ImportError:
-        raise InputError(
-            "`scheduler` needs Dask. Install it with: pip install 'seqentropy[cluster]'"
-        ) from None
-    try:
-        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, RuntimeError) as error:
-        raise InputError(
-            f"No Dask scheduler answers at {address} ({error}). Is it running?"
-        ) from None
-    with _dask_silenced(), client:
-        try:
-            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
-        except TimeoutError:
-            warn(f"the cluster at {address} has no workers yet. Waiting for one.")
-        try:
-            yield client.get_executor(pure=False)
-        except Exception as error:
-            failures = (distributed.KilledWorker, distributed.comm.core.CommClosedError)
-            if isinstance(error, CancelledError) or client.status != "running":
-                problem = "closed, or cancelled the work, before it was done"
-            elif isinstance(error, (*failures, ImportError)):
-                problem = f"could not finish ({type(error).__name__})"
-            else:
-                raise
-            raise InputError(
-                f"The cluster at {address} {problem}. "
-                "Check that it is up, and that its workers have seqentropy and enough memory."
-            ) from None
-
-
-@contextmanager
-def _dask_silenced() -> Iterator[None]:
-    """Dask logs a traceback for each broken connection, which we report in one sentence."""
-    names = [name for name in logging.root.manager.loggerDict if name.startswith(_DASK_LOGGERS)]
-    loggers = {logger: logger.disabled for logger in map(logging.getLogger, names)}
-    for logger in loggers:
-        logger.disabled = True
-    try:
-        yield
-    finally:
-        for logger, was_disabled in loggers.items():
-            logger.disabled = was_disabled

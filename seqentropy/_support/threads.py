@@ -1,4 +1,4 @@
-"""Spreading work over threads, or any other executor, with results in input order."""
+"""Spreading work over threads, with results in input order."""
 
 import functools
 import itertools
@@ -42,15 +42,15 @@ def thread_map(
     # A worker that waited for tasks of its own could leave nobody free to run them.
     if threads == 1 or threading.current_thread().name.startswith(_WORKER):
         return map(function, items)
-    return ordered_map(function, items, _pool(threads), 2 * threads, is_small)
+    return _ordered_map(function, items, _pool(threads), 2 * threads, is_small)
 
 
-def ordered_map(
+def _ordered_map(
     function: Callable[[Item], Outcome],
     items: Iterable[Item],
     executor: Executor,
     ahead: int,
-    is_small: Callable[[Item], bool] | None = None,
+    is_small: Callable[[Item], bool] | None,
 ) -> Iterator[Outcome]:
     """Map on an executor with at most `ahead` tasks waiting, so that memory stays bounded."""
 

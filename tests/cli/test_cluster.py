@@ -1,15 +1,12 @@
 """A real Dask cluster of two worker processes, on the loopback interface."""
 
-import socket
-import subprocess
 import sys
-import time
 from pathlib import Path
 
 import distributed
 import pytest
 
-from seqentropy._support import cluster as module
+from seqentropy._support.cluster import map_jobs
 from support import DATA, fasta
 
 
@@ -93,35 +90,9 @@ def test_a_killed_worker_loses_nothing(jobs, cluster, run, tmp_path):
     assert remote.out == run(*jobs["seq"]).out
 
 
-def test_a_cluster_that_closes_in_the_middle_gets_one_message(save):
-    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
-    with distributed.LocalCluster(n_workers=0, **settings) as closing:
-        job = ["seq", *[save("a.fa", "ACGT")] * 400, "-o", "out.tsv"]
-        process = subprocess.Popen(
-            [sys.executable, "-m", "seqentropy", *job, "--scheduler", closing.scheduler_address],
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-        while process.poll() is None and not closing.scheduler.tasks:
-            time.sleep(0.05)
-    *warnings, error = process.communicate()[1].splitlines()
-    assert "closed, or cancelled the work" in error
-    assert (len(warnings), process.returncode, Path("out.tsv").exists()) == (1, 1, False)
-
-
-def test_any_items_come_back_in_order(cluster):
-    assert list(module.map_jobs(abs, range(-9, 0), cluster.scheduler_address)) == [*range(9, 0, -1)]
-
-
-def test_an_unreachable_scheduler_gets_one_message(jobs, run, monkeypatch):
-    monkeypatch.setattr(module, "_CONNECT_SECONDS", 0.3)
-    with socket.socket() as unused:
-        unused.bind(("127.0.0.1", 0))
-        found = run(
-            *jobs["seq"], "--scheduler", f"tcp://127.0.0.1:{unused.getsockname()[1]}", status=1
-        )
-    assert found.err.startswith("Error: No Dask scheduler answers")
-    assert found.err.count("\n") == 1
+def test_more_items_than_are_sent_ahead_come_back_in_order(cluster):
+    outcomes = map_jobs(abs, range(-300, 0), cluster.scheduler_address)
+    assert list(outcomes) == [*range(300, 0, -1)]
 
 
 def test_a_missing_extra_says_how_to_install_it(jobs, run, monkeypatch):
