@@ -156,9 +156,14 @@ def _ranked(
     return iter([_with_p_values(next(blocks), dataset, permutations, source.get("threads"))])
 
 
-def _highest_first(gain: Floats) -> Ints:
-    """Rounding keeps gains that differ only by the order of a sum in the order of the table."""
-    return np.argsort(-gain.round(10), kind="stable")
+def _ranks(gain: Floats) -> Ints:
+    """Number the distinct gains from the highest down, with NaN last.
+
+    Rounding ties gains that differ only by the order of a sum. The ranks are narrow integers,
+    which NumPy sorts in linear time.
+    """
+    distinct, ranks = np.unique(-gain.round(10), return_inverse=True)
+    return ranks.astype(np.min_scalar_type(len(distinct)))
 
 
 def _of_table(dataset: Dataset, base: Base, unit: float) -> Gains:
@@ -179,7 +184,7 @@ def _of_table(dataset: Dataset, base: Base, unit: float) -> Gains:
         rows=len(dataset),
         classes=tuple(dataset.classes),
     )
-    return gains.take(_highest_first(gains.gain))
+    return gains.take(np.argsort(_ranks(gains.gain), kind="stable"))
 
 
 def _of_sites(sites: SiteCounts, base: Base, unit: float, sites_at_once: int) -> Iterator[Gains]:
@@ -188,7 +193,7 @@ def _of_sites(sites: SiteCounts, base: Base, unit: float, sites_at_once: int) ->
     each = (score_splits(block, sites.info.rows) for block in blocks)
     scores = Scores(*map(np.concatenate, zip(*each, strict=True))).in_unit(unit)
     detail = details(sites.patterns, sites.symbols, sites.classes)
-    order = _highest_first(scores.gain[sites.pattern])
+    order = np.argsort(_ranks(scores.gain)[sites.pattern], kind="stable")
     for start in range(0, len(order), sites_at_once):
         chosen = order[start : start + sites_at_once]
         pattern, columns = sites.pattern[chosen], sites.columns[chosen]
