@@ -1,7 +1,7 @@
 """Telling a file's format from its beginning, and naming the formats that are not read."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from seqentropy.errors import InputError, require_choice
@@ -133,6 +133,11 @@ def detect_format(head: str) -> str | None:
     return next(matches, None)
 
 
+def only_comments(lines: Iterable[str]) -> bool:
+    """Say whether every line is blank or a comment."""
+    return all(line.startswith(COMMENT_MARKS) for line in map(str.strip, lines) if line)
+
+
 def format_of(
     text: "Text", stated: str, choices: Collection[str], wanted: str, column: str | None = None
 ) -> str:
@@ -152,6 +157,12 @@ def format_of(
 
 def _detected(text: "Text", wanted: str) -> str:
     refuse_foreign_format(text, wanted)
+    if only_comments(text.head.split("\n")) and not only_comments(text.stream):
+        raise InputError(
+            "a format is told from the first 64 kB, and those hold only comments or blank lines. "
+            "Name it with `input_format`.",
+            file=text.source,
+        )
     found = detect_format(text.head)
     if found == "fasta" and text.suffix in (".a2m", ".a3m"):
         return "a3m"

@@ -49,6 +49,7 @@ def read(path, **options):
     return [(record.id, str(record.seq).upper()) for record in se.read_sequences(path, **options)]
 
 
+PAGES_OF_COMMENTS = "# a note\n" * 10_000
 ORDINARY = {
     "windows line ends": CLEAN.replace("\n", "\r\n"),
     "old mac line ends": CLEAN.replace("\n", "\r"),
@@ -80,6 +81,10 @@ DAMAGED = {
     "genbank cut short": (written("genbank")[:-6], "truncated"),
     "names without a mark": ("seq1\nMKVLAAGIV\nseq2\nMKVLSAGIV\n", "follows a '>'"),
     "prose": (f"My protein\n{'MKVLE' * 12}\nMKV\n", "follows a '>'"),
+    "comments that hide the format": (
+        PAGES_OF_COMMENTS + ">one\nACGT\nAC\n",
+        "64 kB.*`input_format`",
+    ),
     "a late comment": (CLEAN + "# the end\n", "Comments may come only before"),
     "compressed twice": (gzip.compress(gzip.compress(CLEAN.encode())), "still compressed"),
     "utf-16 cut short": (CLEAN.encode("utf-16")[:-1], "truncated"),
@@ -113,6 +118,15 @@ def test_damage_is_refused_naming_file_and_cause(name, save):
     content, cause = DAMAGED[name]
     with pytest.raises(se.InputError, match=f"^input.*{cause}"):
         read(save("input", content))
+
+
+def test_a_named_format_is_read_behind_any_amount_of_comments(save):
+    assert read(save("a", PAGES_OF_COMMENTS + CLEAN), input_format="fasta") == RECORDS
+
+
+@pytest.mark.parametrize("above", ["", "\n", "# a note\n"])
+def test_one_long_line_below_a_comment_is_not_taken_for_pages_of_them(above, save):
+    assert read(save("a", above + "ACGT" * 50_000)) == [("sequence", "ACGT" * 50_000)]
 
 
 def test_an_embl_protein_is_not_taken_for_swiss_prot(save):

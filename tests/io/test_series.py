@@ -37,6 +37,14 @@ def test_columns_are_chosen_by_lists_and_ranges(options, expected, save):
     assert names(save("a.csv", TABLE), **options) == expected
 
 
+def test_pages_of_comments_do_not_make_a_table_a_sequence(save):
+    assert names(save("a", "# a note\n" * 10_000 + TABLE), column="cz") == ["Cz"]
+
+
+def test_one_long_line_of_letters_below_a_comment_is_a_sequence(save):
+    assert names(save("a", "# a note\n" + "ACGT" * 50_000)) == ["sequence"]
+
+
 def test_all_leaves_out_times_and_says_so(save):
     with pytest.warns(se.InputWarning, match="'time' only rises"):
         assert names(save("a.csv", TABLE), column="all") == ["Fp1-F7", "a,b", "Cz"]
