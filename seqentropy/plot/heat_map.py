@@ -71,7 +71,8 @@ class HeatMap:
     ) -> list[Track]:
         """Return the tracks around a heat map of all groups, or of the largest that have room."""
         layout.page_height = POSTER_HEIGHT
-        layout.legend, x_label = self._legend(quantity), layout.x_label
+        layout.legend_heading, layout.legend = self._heading(quantity), self._keys()
+        x_label = layout.x_label
         largest = sorted(sizes, key=lambda name: -sizes[name])
         for count in range(min(len(sizes), _MOST_ROWS), 1, -1):
             shown = {name: rows for name, rows in sizes.items() if name in largest[:count]}
@@ -81,12 +82,14 @@ class HeatMap:
                 return tracks
         raise layout.too_small("its groups have no room")
 
-    def _legend(self, quantity: str) -> list[Artist]:
+    def _heading(self, quantity: str) -> str:
         width = round(self._edges[1] - self._edges[0])
         if width > self._step:
             quantity += f", {'mean' if self._is_dense else 'highest'} in {width:,} positions"
+        return f"{quantity}:"
+
+    def _keys(self) -> list[Artist]:
         return [
-            Patch(visible=False, label=f"{quantity}:"),
             Patch(facecolor="white", edgecolor=GREY, label=self._white_label, lw=0.4),
             *(
                 Patch(color=colour, label=f"≤ {plain_number(high)}", lw=0)

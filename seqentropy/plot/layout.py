@@ -13,6 +13,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
 from seqentropy.errors import OptionError
 from seqentropy.plot.figure_options import FigureOptions, requested_inches, too_small
@@ -106,6 +107,7 @@ class Layout:
         self.page_height = PAGE_HEIGHT
         self.left = 0.0
         self.legend: list[Artist] = []
+        self.legend_heading = ""
         self.x_label = ""
         if ax and options.get("title") is None and has_title(ax):
             self._title = ""
@@ -203,7 +205,9 @@ class Layout:
             canvas.text(x, y, name, size=SMALLEST if is_crowded else LABEL, ha="right", va="center")
 
     def _height(self, tracks: Sequence[Track], stretch: float) -> float:
-        heading = _TITLE_LINE * len(self._title_lines) + _LINE * self._legend_shape[0]
+        lines, keys = self._legend_parts
+        legend_rows = len(lines) + self._legend_shape(keys)[0]
+        heading = _TITLE_LINE * len(self._title_lines) + _LINE * legend_rows
         body = sum(x.above + x.below + x.stretched_height(stretch) for x in tracks)
         return 3 * _EDGE + heading + body + _LINE * len(self._x_label_lines)
 
@@ -221,9 +225,19 @@ class Layout:
         return wrapped(self.x_label, self.width - 2 * _EDGE).splitlines()
 
     @property
-    def _legend_shape(self) -> tuple[int, int]:
-        """Return the fewest rows in which the legend fits the width, and its columns."""
-        widths = [text_inches(str(x.get_label()), LABEL) + _LEGEND_KEY for x in self.legend]
+    def _legend_parts(self) -> tuple[list[str], list[Artist]]:
+        """Return the lines above the keys, and the keys. A heading joins keys that fit one row."""
+        if not self.legend_heading:
+            return [], self.legend
+        together = [Patch(visible=False, label=self.legend_heading), *self.legend]
+        if self._legend_shape(together)[0] == 1:
+            return [], together
+        room = self.width - self._heading_left - _EDGE
+        return wrapped(self.legend_heading, room).splitlines(), self.legend
+
+    def _legend_shape(self, keys: Sequence[Artist]) -> tuple[int, int]:
+        """Return the fewest rows in which the keys fit the width, and their columns."""
+        widths = [text_inches(str(x.get_label()), LABEL) + _LEGEND_KEY for x in keys]
         for rows in range(1, len(widths) + 1):
             columns = math.ceil(len(widths) / rows)
             needed = sum(map(max, np.array_split(widths, columns)))
@@ -236,9 +250,13 @@ class Layout:
         for line in self._title_lines:
             y += _TITLE_LINE
             canvas.text(self._heading_left, y - 0.05, line, size=TITLE)
-        rows, columns = self._legend_shape
+        lines, keys = self._legend_parts
+        for line in lines:
+            y += _LINE
+            canvas.text(self._heading_left, y - 0.04, line, size=LABEL)
+        rows, columns = self._legend_shape(keys)
         if rows:
-            canvas.legend(self._heading_left, y + 0.01, self.legend, columns)
+            canvas.legend(self._heading_left, y + 0.01, keys, columns)
         return y + rows * _LINE + _EDGE
 
 

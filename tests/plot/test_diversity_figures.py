@@ -118,3 +118,19 @@ def test_the_windows_of_many_groups_are_a_heat_map():
     key = {x.get_label(): x.get_facecolor() for x in figure.legends[0].legend_handles}
     assert key["0"] == (1, 1, 1, 1)
     assert figure.axes[0].get_facecolor() == key["No data"]
+
+
+@pytest.mark.parametrize(("size", "shares_a_row"), [("double", True), ("single", False)])
+def test_a_heat_maps_heading_stands_before_its_keys_or_above_them_all(size, shares_a_row):
+    rows = [row for i in range(10) for row in ("A" * 20, "C" * i + "A" * (20 - i))]
+    groups = [f"g{i // 2}" for i in range(20)]
+    figure = plot.diversity(se.diversity(rows, window=10, step=10, groups=groups), size=size)
+    figure.draw_without_rendering()
+    texts = [*figure.texts, *figure.legends[0].get_texts()]
+    [heading] = [x.get_window_extent() for x in texts if x.get_text().endswith("π:")]
+    keys = [x.get_window_extent() for x in texts if x.get_text().startswith(("0", "≤", "No data"))]
+    assert len(keys) == 7
+    if shares_a_row:
+        assert all(key.x0 > heading.x1 and key.y1 > heading.y0 for key in keys)
+    else:
+        assert all(figure.axes[0].bbox.y1 < key.y0 < key.y1 <= heading.y0 for key in keys)
