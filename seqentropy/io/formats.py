@@ -43,7 +43,7 @@ _SIGNATURES = {
     "clustal": _PREAMBLE + CLUSTAL_HEADER,
     "msf": r"(?:.*\n){0,100}?.*\bMSF: *\d+.*\.\.",
     "phylip": _PREAMBLE + PHYLIP_HEADER,
-    "letters": _PREAMBLE + rf"(?![^#;]*?{_NAME})[A-Za-z\d\s*?.~-]*\Z",
+    "letters": _PREAMBLE + rf"(?=[ \t]*[^\n \t])(?![^#;]*?{_NAME})[A-Za-z\d\s*?.~-]*\Z",
 }
 
 _AS_TEXT = "Save it as plain text."
@@ -157,13 +157,13 @@ def format_of(
 
 def _detected(text: "Text", wanted: str) -> str:
     refuse_foreign_format(text, wanted)
-    if only_comments(text.head.split("\n")) and not only_comments(text.stream):
+    found = detect_format(text.head)
+    if found is None and only_comments(text.head.split("\n")) and not only_comments(text.stream):
         raise InputError(
             "a format is told from the first 64 kB, and those hold only comments or blank lines. "
             "Name it with `input_format`.",
             file=text.source,
         )
-    found = detect_format(text.head)
     if found == "fasta" and text.suffix in (".a2m", ".a3m"):
         return "a3m"
     if found is None and "\n>" in text.head:

@@ -65,6 +65,12 @@ ORDINARY = {
     "clustal with counts": CLUSTAL,
     "t-coffee after a blank line": "\nT-COFFEE, Version_11\n\nfirst AC-T TGCA\nsecond ACGT TG--\n",
     "stockholm in blocks": STOCKHOLM,
+    "stockholm below pages of annotation, as from Pfam": STOCKHOLM.replace(
+        "#=GF ID family\n", "#=GS first DR PDB; 1ABC A; 1-8;\n" * 3_000
+    ),
+    "nexus below pages of blank lines": nexus("datatype=dna", MATRIX).replace(
+        "#NEXUS", "#NEXUS" + "\n" * 70_000
+    ),
     "msf with a ruler and a short row": MSF,
     "phylip strict": " 2 8\nfirst     AC-TT GCA\nsecond    ACGTT G--\n",
     "phylip relaxed and wrapped": "2 8\nfirst AC-T\nTGCA\nsecond ACGT\nTG--\n",

@@ -7,12 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from seqentropy.errors import InputError, OptionError, errors_in_file, require_choice
-from seqentropy.io.formats import (
-    RECORD_FORMATS,
-    detect_format,
-    only_comments,
-    refuse_foreign_format,
-)
+from seqentropy.io.formats import RECORD_FORMATS, detect_format, refuse_foreign_format
 from seqentropy.io.sequences import batches_in
 from seqentropy.io.series.channels import Columns, ReadingOptions, listed
 from seqentropy.io.series.edf import edf_series, is_edf
@@ -156,8 +151,6 @@ def _series_in(
 def _is_table(head: str, input_format: str) -> bool:
     if input_format != "auto":
         return input_format == "table"
-    if only_comments(head.split("\n")):
-        return True
     if (kind := detect_format(head)) == "letters":
         letters, digits = (len(re.findall(x, head)) for x in ("[A-Za-z]", r"\d"))
         has_lone_number = bool(re.search(r"(?m)^\s*-?[\d.]+\s*$", head))
