@@ -42,17 +42,17 @@ def thread_map(
     # A worker that waited for tasks of its own could leave nobody free to run them.
     if threads == 1 or threading.current_thread().name.startswith(_WORKER):
         return map(function, items)
-    return _ordered_map(function, items, _pool(threads), 2 * threads, is_small)
+    return _ordered_map(function, items, threads, is_small)
 
 
 def _ordered_map(
     function: Callable[[Item], Outcome],
     items: Iterable[Item],
-    executor: Executor,
-    ahead: int,
+    threads: int,
     is_small: Callable[[Item], bool] | None,
 ) -> Iterator[Outcome]:
-    """Map on an executor with at most `ahead` tasks waiting, so that memory stays bounded."""
+    """Map with at most two tasks waiting for each thread, so that memory stays bounded."""
+    executor = _pool(threads)
 
     def started(item: Item) -> Future[Outcome]:
         if not (is_small and is_small(item)):
@@ -64,7 +64,7 @@ def _ordered_map(
     tasks = map(started, items)
     waiting: deque[Future[Outcome]] = deque()
     try:
-        waiting.extend(itertools.islice(tasks, ahead - 1))
+        waiting.extend(itertools.islice(tasks, 2 * threads - 1))
         for task in tasks:
             waiting.append(task)
             yield waiting.popleft().result()

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from seqentropy.errors import InputError
-from seqentropy.io.formats import COMMENT_MARKS
+from seqentropy.io.formats import first_uncommented
 from seqentropy.io.streams import Text
 from seqentropy.sequence.batch import Entry
 
@@ -18,8 +18,7 @@ if TYPE_CHECKING:
 
 def first_line(text: Text) -> str:
     """Read past blank lines and comments, and return the next line, or nothing at the end."""
-    lines = (line.lstrip() for line in iter(text.stream.readline, ""))
-    return next((line for line in lines if line and not line.startswith(COMMENT_MARKS)), "")
+    return first_uncommented(iter(text.stream.readline, ""))
 
 
 @contextmanager

@@ -133,9 +133,10 @@ def detect_format(head: str) -> str | None:
     return next(matches, None)
 
 
-def only_comments(lines: Iterable[str]) -> bool:
-    """Say whether every line is blank or a comment."""
-    return all(line.startswith(COMMENT_MARKS) for line in map(str.strip, lines) if line)
+def first_uncommented(lines: Iterable[str]) -> str:
+    """Return the first line that is neither blank nor a comment, unindented, or else nothing."""
+    unindented = map(str.lstrip, lines)
+    return next((line for line in unindented if line and not line.startswith(COMMENT_MARKS)), "")
 
 
 def format_of(
@@ -158,7 +159,8 @@ def format_of(
 def _detected(text: "Text", wanted: str) -> str:
     refuse_foreign_format(text, wanted)
     found = detect_format(text.head)
-    if found is None and only_comments(text.head.split("\n")) and not only_comments(text.stream):
+    is_all_comments = found is None and not first_uncommented(text.head.split("\n"))
+    if is_all_comments and first_uncommented(text.stream):
         raise InputError(
             "a format is told from the first 64 kB, and those hold only comments or blank lines. "
             "Name it with `input_format`.",
@@ -172,8 +174,7 @@ def _detected(text: "Text", wanted: str) -> str:
 
 
 def unknown_format(text: "Text", wanted: str) -> InputError:
-    lines = (line.strip() for line in text.head.split("\n"))
-    first = next((line for line in lines if line and not line.startswith(COMMENT_MARKS)), "")
+    first = first_uncommented(text.head.split("\n")).rstrip()
     advice = (
         "Only blank lines and comments (# or ;) may come before the first '>'."
         if "\n>" in text.head

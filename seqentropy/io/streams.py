@@ -13,7 +13,7 @@ from typing import Any, BinaryIO, TextIO
 
 from seqentropy._support import progress
 from seqentropy.errors import InputError
-from seqentropy.io.formats import only_comments, refuse_binary_format
+from seqentropy.io.formats import first_uncommented, refuse_binary_format
 
 StrPath = str | os.PathLike[str]
 """A file's path, or "-" for the standard stream."""
@@ -145,7 +145,7 @@ def as_text(content: io.BufferedReader, source: str, newline: str | None = None)
     encoding = "utf-8-sig" if match.encoding == "utf_8" and match.bom else match.encoding
     beginning = io.TextIOWrapper(io.BytesIO(head[:_HEAD_BYTES]), encoding, "replace").read()
     # The last line is broken off, and is kept only where nothing else shows the format.
-    if is_cut and not only_comments(beginning.split("\n")[:-1]):
+    if is_cut and first_uncommented(beginning.split("\n")[:-1]):
         beginning = beginning[: beginning.rfind("\n") + 1]
     return Text(source, beginning, io.TextIOWrapper(content, encoding, "surrogateescape", newline))
 

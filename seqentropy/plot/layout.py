@@ -216,9 +216,12 @@ class Layout:
         return self.left if self.width > 5 else _EDGE
 
     @property
+    def _heading_width(self) -> float:
+        return self.width - self._heading_left - _EDGE
+
+    @property
     def _title_lines(self) -> list[str]:
-        room = self.width - self._heading_left - _EDGE
-        return title_text(self._title, self._options, room).splitlines()
+        return title_text(self._title, self._options, self._heading_width).splitlines()
 
     @property
     def _x_label_lines(self) -> list[str]:
@@ -232,8 +235,7 @@ class Layout:
         together = [Patch(visible=False, label=self.legend_heading), *self.legend]
         if self._legend_shape(together)[0] == 1:
             return [], together
-        room = self.width - self._heading_left - _EDGE
-        return wrapped(self.legend_heading, room).splitlines(), self.legend
+        return wrapped(self.legend_heading, self._heading_width).splitlines(), self.legend
 
     def _legend_shape(self, keys: Sequence[Artist]) -> tuple[int, int]:
         """Return the fewest rows in which the keys fit the width, and their columns."""
