@@ -116,6 +116,22 @@ def test_while_results_are_fetched(cluster, start):
     assert_one_message(process)
 
 
+def test_a_cluster_that_closes_in_the_middle_gets_one_message(save):
+    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with distributed.LocalCluster(n_workers=0, **settings) as closing:
+        job = ["seq", *[save("a.fa", "ACGT")] * 400, "-o", "out.tsv"]
+        process = subprocess.Popen(
+            [sys.executable, "-m", "seqentropy", *job, "--scheduler", closing.scheduler_address],
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        while process.poll() is None and not closing.scheduler.tasks:
+            time.sleep(0.05)
+    *warnings, error = process.communicate()[1].splitlines()
+    assert "closed, or cancelled the work" in error
+    assert (len(warnings), process.returncode, Path("out.tsv").exists()) == (1, 1, False)
+
+
 def test_ctrl_c_stops_the_wait_and_leaves_no_file(cluster, start):
     tasks = never_answer(cluster.scheduler.stream_handlers, "update-graph")
     restored = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
